@@ -1,0 +1,1 @@
+"""Values, errors, limits, tables and files that every other package shares."""

@@ -1,0 +1,5 @@
+"""Sizes past which input is refused before any work is spent on it."""
+
+MAX_PIXELS = 50_000_000
+MAX_TABLE_BYTES = 2 * 1024**3
+MAX_MODEL_BYTES = 256 * 1024**2

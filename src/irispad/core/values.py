@@ -1,0 +1,56 @@
+"""The values that pass between reading, judging and printing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+Kind: TypeAlias = Literal["image", "gaze", "video"]
+Label: TypeAlias = Literal["bona_fide", "attack"]
+Verdict: TypeAlias = Literal["bona_fide", "attack", "no_response"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One file of a batch or dataset, with whatever is known about it."""
+
+    path: Path
+    label: Label | None = None
+    species: str | None = None
+    subject: str | None = None
+    instrument: str | None = None
+    split: str | None = None
+    simulated: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The manifest's row, carried through to the output."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The verdict on one presentation. It is truthy only when the verdict is `bona_fide`."""
+
+    input: str
+    kind: Kind | None
+    verdict: Verdict
+    score: float | None
+    threshold: float | None
+    reason: str | None = None
+    elapsed_ms: float = 0.0
+    likely_species: str | None = None
+    unreadable: bool = False
+
+    def __bool__(self) -> bool:
+        return self.verdict == "bona_fide"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of `irispad check --json`."""
+        return {
+            "input": self.input,
+            "kind": self.kind,
+            "verdict": self.verdict,
+            "score": self.score,
+            "threshold": self.threshold,
+            "reason": self.reason,
+            "elapsed_ms": round(self.elapsed_ms, 3),
+            "likely_species": self.likely_species,
+        }

@@ -1,0 +1,1 @@
+"""Statistics and classifiers on plain arrays."""
