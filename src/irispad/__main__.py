@@ -1,0 +1,6 @@
+"""`python -m irispad`."""
+
+from irispad.cli.app import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""`irispad fit` and `irispad info`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from irispad.cli.options import AsJson, DatasetPath, Jobs, MethodName, Params, Seed, parse_params, parse_rate
+from irispad.cli.printing import inert, print_facts, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from irispad.detectors.model import Model
+
+
+def _rate(help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(parser=parse_rate, metavar="RATE", help=help_text)
+    return option
+
+
+def fit(
+    dataset_path: DatasetPath,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")],
+    method: MethodName = None,
+    bpcer: Annotated[float | None, _rate("Share of new people that may fail to pass; 1% by default.")] = None,
+    apcer: Annotated[float | None, _rate("Set the threshold from the attacks instead.")] = None,
+    max_apcer: Annotated[float, _rate("Save nothing if a species passes more often than this.")] = 0.25,
+    params: Params = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a model for your sensor, from live captures alone or with attacks."""
+    from irispad.api.fit import fit as fit_model
+    from irispad.core.files import refuse_overwriting
+    from irispad.datasets.dataset import load_dataset
+    from irispad.detectors.registry import method_class
+
+    dataset = load_dataset(dataset_path, method_class(method).kind if method else None)
+    refuse_overwriting(out, [dataset_path, *(entry.path for entry in dataset.entries)])
+    model = fit_model(
+        dataset,
+        method=method,
+        bpcer=bpcer,
+        apcer=apcer,
+        max_apcer=max_apcer,
+        params=parse_params(params),
+        seed=seed,
+        jobs=jobs,
+        progress=progress_bar,
+    )
+    model.save(out)
+    print_model(model, as_json)
+    if not as_json:
+        print(inert(f"Saved {out}"))
+
+
+def info(model_path: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False) -> None:
+    """Show a model's method, data, threshold, measured rates and the species that it covers."""
+    from irispad.detectors.model import load_model
+
+    print_model(load_model(model_path), as_json)
+
+
+def print_model(model: "Model", as_json: bool) -> None:
+    from irispad.detectors.summary import summary_dict, summary_lines
+
+    if as_json:
+        print_json(summary_dict(model))
+    else:
+        print_facts(summary_lines(model))

@@ -1,0 +1,1 @@
+"""The detection methods and the model file."""

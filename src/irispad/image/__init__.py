@@ -1,0 +1,1 @@
+"""Iris images: reading, segmentation, features and quality."""

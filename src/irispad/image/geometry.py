@@ -1,0 +1,101 @@
+"""Circles, and an eye as a segmenter finds it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from irispad.core.arrays import Array, Flags
+from irispad.core.errors import NoResponseError
+from irispad.image.reading import IrisImage
+
+SMALLEST_IRIS_RADIUS = 20.0
+LEAST_IRIS_IN_FRAME = 0.7
+_RIM = np.exp(2j * np.pi * np.arange(60) / 60)
+
+
+class Circle(NamedTuple):
+    """Centre and radius in pixels. The top left pixel's centre is (0, 0), and y grows downwards."""
+
+    x: float
+    y: float
+    r: float
+
+    def resized(self, factor_x: float, factor_y: float | None = None) -> "Circle":
+        """The circle in the image after `cv2.resize` by these factors."""
+        factor_y = factor_y or factor_x
+        return Circle(
+            (self.x + 0.5) * factor_x - 0.5,
+            (self.y + 0.5) * factor_y - 0.5,
+            self.r * (factor_x + factor_y) / 2,
+        )
+
+    def shifted(self, right: float, down: float) -> "Circle":
+        return Circle(self.x + right, self.y + down, self.r)
+
+    def transformed(self, matrix: Array) -> "Circle":
+        """The circle after a 2x3 similarity transform."""
+        x, y = matrix @ (self.x, self.y, 1.0)
+        return Circle(float(x), float(y), self.r * float(np.sqrt(abs(np.linalg.det(matrix[:, :2])))))
+
+    def distances(self, shape: tuple[int, ...]) -> Array:
+        """Each pixel's distance from the centre, as `float32`."""
+        across = (np.arange(shape[1], dtype=np.float32) - np.float32(self.x)) ** 2
+        down = (np.arange(shape[0], dtype=np.float32) - np.float32(self.y)) ** 2
+        return np.asarray(np.sqrt(down[:, None] + across))
+
+    def error(self, truth: "Circle") -> float:
+        """Centre error plus radius error, in pixels."""
+        return float(np.hypot(self.x - truth.x, self.y - truth.y) + abs(self.r - truth.r))
+
+
+@dataclass(frozen=True, eq=False)
+class Eye:
+    """Pupil and iris, in the pixels of the image that they were found in."""
+
+    pupil: Circle
+    iris: Circle
+    draw_mask: Callable[[], Flags] = field(repr=False)
+
+    @cached_property
+    def mask(self) -> Flags:
+        """The visible iris, at the image's size. Drawn on first use, since a verdict does not need it."""
+        return self.draw_mask()
+
+
+def require_judgeable(image: IrisImage, eye: Eye) -> None:
+    """Raise `NoResponseError` for an iris too small or too far out of the frame to judge."""
+    iris = eye.iris
+    if iris.r < SMALLEST_IRIS_RADIUS:
+        raise NoResponseError(
+            f"iris too small: its radius is under {SMALLEST_IRIS_RADIUS:.0f} px; move closer"
+        )
+    rings = complex(iris.x, iris.y) + np.outer((0.65 * iris.r, 0.9 * iris.r), _RIM)
+    inside = (np.abs(rings.real - image.width / 2) < image.width / 2) & (
+        np.abs(rings.imag - image.height / 2) < image.height / 2
+    )
+    if inside.mean() < LEAST_IRIS_IN_FRAME:
+        raise NoResponseError("iris cut by the frame: centre the eye")
+
+
+def mirrored_crop(pixels: Array, left: int, top: int, width: int, height: int) -> Array:
+    """A rectangle of `pixels`, mirrored at the frame's edge where it leaves it."""
+    rows, columns = pixels.shape
+    pads = max(0, -top), max(0, top + height - rows), max(0, -left), max(0, left + width - columns)
+    if not any(pads):
+        return pixels[top : top + height, left : left + width]
+    padded = cv2.copyMakeBorder(pixels, *pads, cv2.BORDER_REFLECT_101)
+    return padded[top + pads[0] : top + pads[0] + height, left + pads[2] : left + pads[2] + width]
+
+
+def shrunk(pixels: Array, factor: float) -> Array:
+    """`pixels` resized by `factor` without aliasing. Halving is far quicker than one area resize."""
+    size = max(1, round(pixels.shape[1] * factor)), max(1, round(pixels.shape[0] * factor))
+    while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
+        pixels = cv2.resize(
+            pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2), interpolation=cv2.INTER_LINEAR
+        )
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)

@@ -1,0 +1,1 @@
+"""Generated eyes, and attacks simulated from bona fide captures."""
