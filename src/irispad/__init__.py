@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from irispad.api.measure import measure as measure
     from irispad.core.errors import IrispadError as IrispadError
     from irispad.core.values import Result as Result
+    from irispad.detectors.builtin import builtin_model as builtin_model
     from irispad.detectors.model import Model as Model
     from irispad.detectors.model import load_model as load_model
     from irispad.image.reading import read_image as read_image
@@ -20,6 +21,7 @@ _HOMES = {
     "IrispadError": "core.errors",
     "Model": "detectors.model",
     "Result": "core.values",
+    "builtin_model": "detectors.builtin",
     "check": "api.check",
     "fit": "api.fit",
     "load_model": "detectors.model",

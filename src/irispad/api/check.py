@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from os import PathLike
 
-from irispad.api.batch import run_batch
 from irispad.api.inputs import Inputs, Presentation, Source, kind_of, load
-from irispad.core.errors import InputError, NoResponseError, UsageError
+from irispad.core.batch import run_batch
+from irispad.core.errors import InputError, NoResponseError
 from irispad.core.values import Entry, Result, Verdict
+from irispad.detectors.builtin import builtin_model
 from irispad.detectors.model import Model, load_model
 from irispad.learning.thresholds import passes
 
@@ -17,6 +18,7 @@ from irispad.learning.thresholds import passes
 def check(source: Source, model: Model | str | PathLike[str] | None = None) -> Result:
     """Judge one presentation: a file or a NumPy image (grey, RGB or RGBA).
 
+    Without `model`, the built-in one is used.
     An unreadable input raises `IrispadError`. One that is readable but cannot be judged is `no_response`.
     """
     chosen = load_model(model) if isinstance(model, str | PathLike) else model
@@ -44,7 +46,7 @@ def check_all(inputs: Inputs, model: Model | None, jobs: int | None = None) -> I
 
 def _model_for(presentation: Presentation, model: Model | None) -> Model:
     if model is None:
-        raise UsageError("give a model with --model; `irispad fit DATASET --out FILE` makes one")
+        model = builtin_model()
     if model.kind != presentation.kind:
         raise InputError(
             presentation.name, f"its kind is {presentation.kind}, but the model's is {model.kind}"
@@ -68,7 +70,7 @@ def _judge(presentation: Presentation, model: Model, started: float) -> Result:
         verdict = "bona_fide" if passes(scores, model.threshold)[0] else "attack"
         if verdict == "attack":
             species = method.likely_species(vector, weights)
-            reason = method.advice(presentation, weights)
+            reason = method.advice(vector, weights)
     elapsed_ms = 1000 * (time.perf_counter() - started)
     return Result(
         presentation.name, presentation.kind, verdict, score, model.threshold, reason, elapsed_ms, species

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from irispad.api.batch import Progress, no_progress
 from irispad.api.inputs import kind_of
 from irispad.api.sampling import Measured, measure_dataset
 from irispad.core.arrays import Flags, Floats
 from irispad.core.errors import FitError, UsageError
+from irispad.core.progress import Progress, no_progress
 from irispad.core.words import counted, percent
 from irispad.datasets.dataset import Dataset, load_dataset
 from irispad.detectors.method import Method, Samples, Weights
@@ -58,6 +58,8 @@ def fit(
     apcer: float | None = None,
     max_apcer: float = DEFAULT_MAX_APCER,
     params: Mapping[str, object] | None = None,
+    retrain: bool = False,
+    segmentation: str | PathLike[str] | None = None,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress = no_progress,
@@ -67,6 +69,9 @@ def fit(
     The threshold is set so that `bpcer` (1 % by default) of new people's bona fide presentations do not
     pass, or else from `apcer`. Raises `FitError` if a species then passes more often than `max_apcer`.
     Entries in a `test` split are left out.
+
+    `retrain` trains both networks of the `network` method anew, and needs the `train` extra.
+    `segmentation` is then a manifest of true circles and masks, if there is one.
     """
     goal = Goal(bpcer, apcer, max_apcer)
     if seed < 0:
@@ -79,6 +84,12 @@ def fit(
     notes = list(dataset.notes)
     if held_back := len(dataset.entries) - len(entries):
         notes.append(f"Left out, being in the test split: {counted(held_back, 'file')}.")
+    if retrain and method in (None, "network"):
+        from irispad.api.retrain import Retraining
+
+        return Retraining(goal, params or {}, segmentation, seed, jobs, progress).model_for(entries, notes)
+    if retrain or segmentation:
+        raise UsageError("--segmentation goes with --retrain, and --retrain with the network method")
     chosen = method_class(method or DEFAULT_METHODS[kind_of(entries[0].path)]).with_params(params or {})
     return fit_measured(measure_dataset(chosen, entries, seed, jobs, progress), goal, seed, notes=notes)
 

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from irispad.api.batch import Progress, no_progress, run_batch
 from irispad.api.inputs import load
 from irispad.core.arrays import Array, Flags, Floats
+from irispad.core.batch import run_batch
 from irispad.core.errors import FitError, InputError, NoResponseError
 from irispad.core.files import file_digest
+from irispad.core.progress import Progress, no_progress
 from irispad.core.values import Entry
 from irispad.detectors.method import BONA_FIDE, Method, Samples, Weights
 

@@ -25,6 +25,12 @@ def fit(
     apcer: Annotated[float | None, _rate("Set the threshold from the attacks instead.")] = None,
     max_apcer: Annotated[float, _rate("Save nothing if a species passes more often than this.")] = 0.25,
     params: Params = None,
+    retrain: Annotated[
+        bool, typer.Option("--retrain", help="Train both networks anew (the train extra).")
+    ] = False,
+    segmentation: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="True circles and masks for --retrain.")
+    ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
     as_json: AsJson = False,
@@ -36,7 +42,9 @@ def fit(
     from irispad.detectors.registry import method_class
 
     dataset = load_dataset(dataset_path, method_class(method).kind if method else None)
-    refuse_overwriting(out, [dataset_path, *(entry.path for entry in dataset.entries)])
+    refuse_overwriting(
+        out, [dataset_path, segmentation or dataset_path, *(entry.path for entry in dataset.entries)]
+    )
     model = fit_model(
         dataset,
         method=method,
@@ -44,6 +52,8 @@ def fit(
         apcer=apcer,
         max_apcer=max_apcer,
         params=parse_params(params),
+        retrain=retrain,
+        segmentation=segmentation,
         seed=seed,
         jobs=jobs,
         progress=progress_bar,
@@ -54,11 +64,17 @@ def fit(
         print(inert(f"Saved {out}"))
 
 
-def info(model_path: Annotated[Path, typer.Argument(metavar="FILE")], as_json: AsJson = False) -> None:
+def info(
+    model_path: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="By default, the built-in model.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Show a model's method, data, threshold, measured rates and the species that it covers."""
+    from irispad.detectors.builtin import builtin_model
     from irispad.detectors.model import load_model
 
-    print_model(load_model(model_path), as_json)
+    print_model(load_model(model_path) if model_path else builtin_model(), as_json)
 
 
 def print_model(model: "Model", as_json: bool) -> None:

@@ -64,3 +64,9 @@ class OutputNames:
             name = f"{stem}-{self._copies[wanted]}{suffix}"
         self._taken.add(name.casefold())
         return self._folder / name
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write a whole file atomically."""
+    with atomic_write(path) as stream:
+        stream.write(content)

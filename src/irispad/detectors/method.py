@@ -129,7 +129,7 @@ class Method(ABC, Generic[Presentation]):
         """The species that an attack most resembles, if the method can tell."""
         return None
 
-    def advice(self, presentation: Presentation, weights: Weights) -> str | None:
+    def advice(self, vector: Floats, weights: Weights) -> str | None:
         """What a person could change for a rejected presentation to be captured better."""
         return None
 

@@ -8,11 +8,12 @@ from irispad.core.values import Kind
 from irispad.detectors.method import Method
 
 METHODS = {
+    "network": "NetworkMethod",
     "galbally2012": "Galbally2012",
 }
 """Module in this package, and class in that module."""
 
-DEFAULT_METHODS: dict[Kind, str] = {"image": "galbally2012"}
+DEFAULT_METHODS: dict[Kind, str] = {"image": "network"}
 
 
 def method_class(name: str) -> type[Method[Any]]:

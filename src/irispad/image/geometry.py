@@ -12,6 +12,7 @@ from irispad.core.arrays import Array, Flags
 from irispad.core.errors import NoResponseError
 from irispad.image.reading import IrisImage
 
+NO_EYE = "no eye found, or it is closed"
 SMALLEST_IRIS_RADIUS = 20.0
 LEAST_IRIS_IN_FRAME = 0.7
 _RIM = np.exp(2j * np.pi * np.arange(60) / 60)
@@ -59,6 +60,8 @@ class Eye:
     pupil: Circle
     iris: Circle
     draw_mask: Callable[[], Flags] = field(repr=False)
+    visible_share: float | None = None
+    """Roughly how much of the annulus shows, 0 to 1, if the segmenter learned it at no cost."""
 
     @cached_property
     def mask(self) -> Flags:
@@ -66,13 +69,17 @@ class Eye:
         return self.draw_mask()
 
 
-def require_judgeable(image: IrisImage, eye: Eye) -> None:
+def require_near_infrared(image: IrisImage, colour_allowed: bool) -> None:
+    """Raise `NoResponseError` for a photograph, unless the model was fitted on such."""
+    if image.is_colour and not colour_allowed:
+        raise NoResponseError("colour photograph: this model judges near-infrared images")
+
+
+def require_judgeable(image: IrisImage, eye: Eye, smallest_radius: float = SMALLEST_IRIS_RADIUS) -> None:
     """Raise `NoResponseError` for an iris too small or too far out of the frame to judge."""
     iris = eye.iris
-    if iris.r < SMALLEST_IRIS_RADIUS:
-        raise NoResponseError(
-            f"iris too small: its radius is under {SMALLEST_IRIS_RADIUS:.0f} px; move closer"
-        )
+    if iris.r < smallest_radius:
+        raise NoResponseError(f"iris too small: its radius is under {smallest_radius:.0f} px; move closer")
     rings = complex(iris.x, iris.y) + np.outer((0.65 * iris.r, 0.9 * iris.r), _RIM)
     inside = (np.abs(rings.real - image.width / 2) < image.width / 2) & (
         np.abs(rings.imag - image.height / 2) < image.height / 2

@@ -16,7 +16,7 @@ from irispad.core.values import Kind
 
 _FORMATS = ("PNG", "BMP", "JPEG", "PPM", "TIFF", "JPEG2000")
 _SHORTEST_SIDE = 32
-# Grey levels of chroma. Tinted near-infrared frames stay under 2.5, and photographs start near 5.
+# Grey levels of chroma. The tinted near-infrared frames that we hold stay under 1.5, the photographs above 8.
 _COLOUR_SPREAD = 3.5
 
 
@@ -60,7 +60,7 @@ def _load_npy(path: Path) -> Array:
 
 def _decode(path: Path) -> Array:
     # Pillow gives the size before decoding, and refuses a cut-off JPEG that OpenCV would fill with grey.
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
         try:
@@ -76,7 +76,7 @@ def _decode(path: Path) -> Array:
             ImageOps.exif_transpose(picture, in_place=True)
             plain = picture.mode in ("L", "RGB", "I", "F") or picture.mode.startswith("I;16")
             return np.asarray(picture if plain else picture.convert("RGB"))
-        except Image.UnidentifiedImageError as error:
+        except UnidentifiedImageError as error:
             raise InputError(path, "is not a PNG, BMP, JPEG, TIFF, PGM or JPEG 2000 image") from error
         except Image.DecompressionBombError as error:
             raise InputError(path, f"has more than the limit of {MAX_PIXELS:,} pixels") from error

@@ -5,13 +5,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
-
-Progress: TypeAlias = Callable[[Iterable[Any], int, str], Iterable[Any]]
-"""Wraps an iterable of a known length, with a title, to show how far it has come."""
 
 _TRIAL_SECONDS = 0.3
 _SECONDS_THAT_REPAY_WORKERS = 3.0
@@ -20,11 +17,6 @@ _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
 _work: Callable[[Any], Any]
-
-
-def no_progress(items: Iterable[Item], total: int, title: str) -> Iterable[Item]:
-    """The `Progress` that shows nothing."""
-    return items
 
 
 def run_batch(

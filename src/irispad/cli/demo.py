@@ -1,0 +1,46 @@
+"""`irispad demo`."""
+
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from irispad.cli.fit import print_model
+from irispad.cli.options import AsJson
+from irispad.cli.printing import inert, print_json, print_row, progress_bar
+from irispad.core.errors import InputError
+
+_WIDTHS = 24, 11, 6, 0
+
+
+def demo(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep the data, models and plots here.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit, check and report on generated data. Needs no file."""
+    from irispad.api.demo import run_demo
+
+    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(out, "is not an empty folder, and the demo would write over what is there")
+    if not as_json:
+        print("All data in this demo is generated. Its rates say nothing about real eyes or real attacks.")
+    with nullcontext(out) if out else tempfile.TemporaryDirectory() as folder:
+        for shown in run_demo(Path(folder), progress_bar):
+            if as_json:
+                for truth, result in shown.trials:
+                    print_json({**result.to_dict(), "generated": True, "shown": truth})
+                continue
+            print(f"\n{shown.title}\n")
+            print_model(shown.model, as_json=False)
+            print()
+            print_row(("shown", "verdict", "score", "reason"), _WIDTHS)
+            for truth, result in shown.trials:
+                score = None if result.score is None else f"{result.score:.4f}"
+                print_row((truth, result.verdict, score, result.reason or ""), _WIDTHS)
+    if not as_json:
+        kept = f"Files are in {out}." if out else "Add --out DIR to keep the files and plots."
+        print(f"\n{inert(kept)} Next, on a capture of your own: irispad check eye.png")

@@ -1,0 +1,39 @@
+"""`irispad simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from irispad.cli.options import AsJson, InputPaths, Jobs, Seed
+from irispad.cli.printing import inert, print_error, print_json, progress_bar
+from irispad.core.words import counted
+
+
+def simulate(
+    paths: InputPaths,
+    species: Annotated[
+        str, typer.Option(metavar="NAME", help="print, textured_lens, display or artificial_eye.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the attacks and their manifest go.")],
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make simulated attacks from bona fide captures."""
+    from irispad.api.inputs import find_inputs
+    from irispad.api.simulate import MANIFEST_NAME, simulate_all
+
+    inputs = find_inputs(paths)
+    written, any_unreadable = 0, False
+    for outcome in progress_bar(simulate_all(inputs, species, out, seed, jobs), len(inputs), "Simulating"):
+        written += outcome.written is not None
+        any_unreadable |= outcome.unreadable
+        if outcome.reason:
+            print_error(inert(f"{outcome.source}: skipped: {outcome.reason}"))
+        if as_json:
+            path = outcome.written and str(outcome.written)
+            print_json({"input": str(outcome.source), "output": path, "reason": outcome.reason})
+    if not as_json:
+        print(inert(f"{counted(written, 'simulated attack')}, listed in {out / MANIFEST_NAME}"))
+    raise typer.Exit(2 if any_unreadable or not written else 0)

@@ -1,0 +1,1 @@
+"""The recipe for both networks. Nothing else imports PyTorch."""

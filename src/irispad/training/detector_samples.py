@@ -1,0 +1,97 @@
+"""Training pictures for the detector: each capture as other living eyes and as attacks, through random cameras."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from irispad.core.arrays import Array
+from irispad.core.batch import run_batch
+from irispad.core.progress import Progress
+from irispad.image.views import VIEW_SHAPE, detector_view
+from irispad.simulate.camera import any_camera, recapture
+from irispad.simulate.fields import Rng, chance, log_uniform
+from irispad.simulate.image_attacks import IMAGE_ATTACKS
+from irispad.simulate.living import another_living_eye, lowered_lid
+from irispad.simulate.scene import Scene
+from irispad.training.captures import Capture, draw_counts
+
+# Bona fide first. Prints and lenses are the commonest attacks, and the hardest to tell.
+_SHARES = {"": 0.45, "print": 0.22, "textured_lens": 0.23, "display": 0.045, "artificial_eye": 0.055}
+_LEAST_SIMULATION_RADIUS = 80.0
+
+
+def make_samples(
+    captures: Sequence[Capture], size: int, seed: int, jobs: int | None, progress: Progress
+) -> tuple[Array, Array]:
+    """About `size` detector views, and each one's species (empty for bona fide)."""
+    located = [capture for capture in captures if capture.located]
+    counts = draw_counts(located, size, np.random.default_rng([seed, 2]))
+    tasks = [(index, *task) for index, task in enumerate(zip(located, counts, strict=True)) if task[1]]
+    views = np.empty((sum(counts), *VIEW_SHAPE), np.uint8)
+    species: list[str] = []
+    for samples in progress(
+        run_batch(partial(_samples_of, seed), tasks, len(tasks), jobs), len(tasks), "Simulating"
+    ):
+        for view, name in samples:
+            views[len(species)] = view
+            species.append(name)
+    return views, np.array(species)
+
+
+def _samples_of(seed: int, task: tuple[int, Capture, int]) -> list[tuple[Array, str]]:
+    index, capture, count = task
+    rng, scene = np.random.default_rng([seed, 3, index]), capture.scene()
+    if capture.entry.label == "attack":
+        return [(_view(scene, "", rng, vary=False), capture.entry.species or "attack") for _ in range(count)]
+    names = rng.choice(list(_SHARES), count, p=list(_SHARES.values())).tolist()
+    return [(_view(scene, name, rng, vary=True), name) for name in names]
+
+
+def _view(scene: Scene, species: str, rng: Rng, vary: bool) -> Array:
+    pixels, seen = presented(scene, species, rng, vary)
+    # The segmenter is never exact.
+    right, down, growth = rng.normal(0, (0.02, 0.03, 0.03)).tolist()
+    iris = seen.iris.shifted(right * seen.iris.r, down * seen.iris.r)
+    return detector_view(pixels, iris._replace(r=iris.r * (1 + growth)))
+
+
+def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[Array, Scene]:
+    """A capture as `species` (or bona fide, if empty) before a random camera: pixels, and their geometry.
+
+    Everything but the attack itself is drawn alike for both classes.
+    """
+    own_camera = chance(rng, 0.15)
+    radius = scene.iris.r
+    if not own_camera:
+        radius = rng.uniform(85, 130) if chance(rng, 0.62) else log_uniform(rng, 38, 85)
+        scene = scene.within(scene.window(rng.uniform(1.5, 3.6), rng.uniform(1.15, 2.8)))
+    if chance(rng, 0.5):
+        scene = _mirrored(scene)
+    scene = scene.scaled(max(radius, _LEAST_SIMULATION_RADIUS) / scene.iris.r)
+    if vary and chance(rng, 0.8):
+        scene = another_living_eye(scene, rng)
+        if chance(rng, 0.06):
+            scene = lowered_lid(scene, rng.uniform(0.1, 0.3))
+    if species:
+        scene = IMAGE_ATTACKS[species](scene, rng)
+    # Flat copies are turned by their simulators; without this, a turned frame's corners would mark them.
+    if species not in ("print", "display") and chance(rng, 0.6):
+        scene = scene.held(rng)
+    if radius < _LEAST_SIMULATION_RADIUS:
+        scene = scene.scaled(radius / scene.iris.r)
+    if own_camera:
+        return recapture(scene, rng) if chance(rng, 0.5) else scene.pixels(), scene
+    return any_camera(scene, rng), scene
+
+
+def _mirrored(scene: Scene) -> Scene:
+    last = scene.shape[1] - 1
+    return replace(
+        scene,
+        light=scene.light[:, ::-1].copy(),
+        visible=scene.visible[:, ::-1].copy(),
+        pupil=scene.pupil._replace(x=last - scene.pupil.x),
+        iris=scene.iris._replace(x=last - scene.iris.x),
+    )

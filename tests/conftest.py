@@ -1,0 +1,77 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import irispad
+from irispad.cli.app import main
+from irispad.image.writing import write_png
+from irispad.simulate.camera import recapture
+from irispad.simulate.eyes import generate_eye
+
+FRAME = (320, 240)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the real data in ../shared/data, which is not part of the project")
+    return folder
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def run(capfd):
+    def run_command(*arguments):
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Run(stop.value.code or 0, *capfd.readouterr())
+
+    return run_command
+
+
+@pytest.fixture(scope="session")
+def capture():
+    """Pixels of a generated eye, as the tests' one sensor sees it."""
+
+    def captured(person, number=0, **options):
+        scene = generate_eye(person, number, **{"size": FRAME, **options})
+        return recapture(scene, np.random.default_rng([person, number]))
+
+    return captured
+
+
+@pytest.fixture(scope="session")
+def live_folder(tmp_path_factory, capture):
+    """Two captures each of 24 generated people, as `live/<subject>/<n>.png`."""
+    folder = tmp_path_factory.mktemp("captures")
+    for person in range(24):
+        for number in range(2):
+            write_png(folder / "live" / f"{person:03}" / f"{number}.png", capture(person, number))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def quality_model(live_folder):
+    return irispad.fit(live_folder, method="galbally2012", bpcer=0.05, jobs=1)
+
+
+@pytest.fixture(scope="session")
+def quality_model_file(quality_model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "quality.irispad"
+    quality_model.save(path)
+    return path
