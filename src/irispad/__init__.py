@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from irispad.detectors.builtin import builtin_model as builtin_model
     from irispad.detectors.model import Model as Model
     from irispad.detectors.model import load_model as load_model
+    from irispad.gaze.reading import read_gaze as read_gaze
+    from irispad.gaze.recording import Recording as Recording
     from irispad.image.reading import read_image as read_image
 
 __version__ = "0.1.0"
@@ -20,12 +22,14 @@ __version__ = "0.1.0"
 _HOMES = {
     "IrispadError": "core.errors",
     "Model": "detectors.model",
+    "Recording": "gaze.recording",
     "Result": "core.values",
     "builtin_model": "detectors.builtin",
     "check": "api.check",
     "fit": "api.fit",
     "load_model": "detectors.model",
     "measure": "api.measure",
+    "read_gaze": "gaze.reading",
     "read_image": "image.reading",
 }
 __all__ = list(_HOMES)

@@ -8,22 +8,28 @@ from os import PathLike
 
 from irispad.api.inputs import Inputs, Presentation, Source, kind_of, load
 from irispad.core.batch import run_batch
-from irispad.core.errors import InputError, NoResponseError
+from irispad.core.errors import InputError, NoResponseError, UsageError
 from irispad.core.values import Entry, Result, Verdict
 from irispad.detectors.builtin import builtin_model
 from irispad.detectors.model import Model, load_model
+from irispad.gaze.track import IncompleteRecordingError
 from irispad.learning.thresholds import passes
 
 
 def check(source: Source, model: Model | str | PathLike[str] | None = None) -> Result:
-    """Judge one presentation: a file or a NumPy image (grey, RGB or RGBA).
+    """Judge one presentation: a file, a NumPy image (grey, RGB or RGBA) or a `Recording`.
 
-    Without `model`, the built-in one is used.
+    Without `model`, the built-in one is used; gaze has none.
     An unreadable input raises `IrispadError`. One that is readable but cannot be judged is `no_response`.
     """
     chosen = load_model(model) if isinstance(model, str | PathLike) else model
     started = time.perf_counter()
-    presentation = load(source)
+    try:
+        presentation = load(source)
+    except IncompleteRecordingError as error:
+        if chosen is None and error.counts.samples:
+            raise _no_gaze_model(error.source) from None
+        raise
     return _judge(presentation, _model_for(presentation, chosen), started)
 
 
@@ -44,8 +50,19 @@ def check_all(inputs: Inputs, model: Model | None, jobs: int | None = None) -> I
     return run_batch(partial(check_entry, model=model), inputs, len(inputs), jobs)
 
 
+def _no_gaze_model(name: str) -> UsageError:
+    return UsageError(
+        f"{name!r} is gaze. A gaze model belongs to one tracker and stimulus, so none is built in.\n"
+        "Put live recordings in one folder a person, then run:\n"
+        "  irispad fit FOLDER --out gaze.irispad\n"
+        "  irispad check RECORDING --model gaze.irispad"
+    )
+
+
 def _model_for(presentation: Presentation, model: Model | None) -> Model:
     if model is None:
+        if presentation.kind == "gaze":
+            raise _no_gaze_model(presentation.name)
         model = builtin_model()
     if model.kind != presentation.kind:
         raise InputError(

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from irispad.api.check import check
+from irispad.api.demo_gaze import gaze_demo
 from irispad.api.fit import fit
 from irispad.api.measure import measure
 from irispad.core.progress import Progress, no_progress
@@ -34,6 +35,8 @@ class Demonstration:
 def run_demo(folder: Path, progress: Progress = no_progress) -> Iterator[Demonstration]:
     """Write generated data, models and pictures under `folder`."""
     yield _image_demo(folder / "image", progress)
+    title = "Gaze: a model for a generated eye tracker, then people it has not seen"
+    yield Demonstration(title, *gaze_demo(folder / "gaze", progress))
 
 
 def _image_demo(folder: Path, progress: Progress) -> Demonstration:

@@ -1,7 +1,7 @@
 """Fitting a model whose threshold keeps the false-reject promise."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,7 @@ def fit(
     apcer: float | None = None,
     max_apcer: float = DEFAULT_MAX_APCER,
     params: Mapping[str, object] | None = None,
+    gaze: Mapping[str, object] | None = None,
     retrain: bool = False,
     segmentation: str | PathLike[str] | None = None,
     seed: int = 0,
@@ -68,7 +69,7 @@ def fit(
 
     The threshold is set so that `bpcer` (1 % by default) of new people's bona fide presentations do not
     pass, or else from `apcer`. Raises `FitError` if a species then passes more often than `max_apcer`.
-    Entries in a `test` split are left out.
+    Entries in a `test` split are left out. `gaze` holds options as `read_gaze` takes them.
 
     `retrain` trains both networks of the `network` method anew, and needs the `train` extra.
     `segmentation` is then a manifest of true circles and masks, if there is one.
@@ -78,7 +79,11 @@ def fit(
         raise UsageError(f"the seed must not be negative, but is {seed}")
     if not isinstance(dataset, Dataset):
         dataset = load_dataset(Path(dataset), method_class(method).kind if method else None)
-    entries = [entry for entry in dataset.entries if "test" not in (entry.split or "")]
+    entries = [
+        replace(entry, gaze={**entry.gaze, **(gaze or {})})
+        for entry in dataset.entries
+        if "test" not in (entry.split or "")
+    ]
     if not entries:
         raise FitError(f"{dataset.source}: every entry is in the test split, so none is left to fit on")
     notes = list(dataset.notes)
@@ -159,8 +164,8 @@ def _require_enough(samples: Samples, real_bona_fide: Flags) -> None:
     subjects = len(np.unique(usable.subjects))
     if len(usable) < _FEWEST_BONA_FIDE or subjects < _FEWEST_SUBJECTS:
         raise FitError(
-            f"fitting needs at least {_FEWEST_BONA_FIDE} usable bona fide presentations of {_FEWEST_SUBJECTS} "
-            f"subjects, but the dataset has {len(usable)} of {subjects}"
+            f"fitting needs at least {_FEWEST_BONA_FIDE} usable bona fide presentations of "
+            f"{_FEWEST_SUBJECTS} subjects, but the dataset has {len(usable)} of {subjects}"
         )
 
 

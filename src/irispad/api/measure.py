@@ -8,20 +8,29 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from irispad.api.inputs import Inputs, Source, kind_of, load
+from irispad.api.inputs import Inputs, Source, kind_of, load, stem_of
+from irispad.api.measure_gaze import GazeMeasurement, measure_gaze, measure_incomplete
 from irispad.api.measure_image import ImageMeasurement, measure_image
 from irispad.core.batch import run_batch
 from irispad.core.errors import InputError, UsageError
 from irispad.core.files import OutputNames
 from irispad.core.values import Entry
+from irispad.gaze.recording import Recording
+from irispad.gaze.track import IncompleteRecordingError
 from irispad.image.writing import write_png
 
-Measurement: TypeAlias = ImageMeasurement
+Measurement: TypeAlias = ImageMeasurement | GazeMeasurement
 
 
 def measure(source: Source, segmenter: str = "network") -> Measurement:
-    """What is found in one presentation. `segmenter` is `network` or `hough`."""
-    return measure_image(load(source), segmenter)
+    """What is found in one presentation. `segmenter`, for images, is `network` or `hough`."""
+    try:
+        presentation = load(source)
+    except IncompleteRecordingError as error:
+        return measure_incomplete(error)
+    if isinstance(presentation, Recording):
+        return measure_gaze(presentation)
+    return measure_image(presentation, segmenter)
 
 
 @dataclass(frozen=True)
@@ -50,7 +59,7 @@ def measure_all(
 
 def _namer(folder: Path | None, inputs: Inputs) -> Callable[[Entry], Path | None]:
     names = OutputNames(folder, inputs.paths()) if folder else None
-    return lambda entry: names.claim(entry.path.stem, ".png") if names else None
+    return lambda entry: names.claim(stem_of(entry.path), ".png") if names else None
 
 
 def _measure_entry(segmenter: str, task: tuple[Entry, Path | None, Path | None]) -> MeasuredRow:

@@ -135,9 +135,13 @@ def _measure_entry(
 
     presentation, digest = _load_for(method, entry), file_digest(entry.path)
     rows = [(_species(entry), measured(presentation))]
-    if entry.label == "bona_fide" and not isinstance(rows[0][1], str):
+    if not isinstance(rows[0][1], str):
         # Seeded by content, so that neither order nor the number of workers changes a sample.
         rng = np.random.default_rng([seed, int(digest[:16], 16)])
-        variants = method.variants(presentation, weights, real_species, rng)
+        variants = (
+            method.variants(presentation, weights, real_species, rng)
+            if entry.label == "bona_fide"
+            else ((_species(entry), variant) for variant in method.attack_variants(presentation, rng))
+        )
         rows += [(species, measured(variant)) for species, variant in variants]
     return digest, rows

@@ -4,6 +4,7 @@ from collections import Counter
 
 import typer
 
+from irispad.cli.gaze_options import with_gaze_options
 from irispad.cli.options import AsJson, CsvPath, InputPaths, Jobs, ModelPath
 from irispad.cli.printing import inert, print_error, progress_bar
 
@@ -11,12 +12,14 @@ _CSV_COLUMNS = ("score", "threshold", "verdict", "reason", "likely_species", "el
 _HEADINGS = {"verdict": 11, "score": 6, "input": 0}
 
 
+@with_gaze_options
 def check(
     paths: InputPaths,
     model_path: ModelPath = None,
     out: CsvPath = None,
     as_json: AsJson = False,
     jobs: Jobs = None,
+    gaze: dict[str, str] | None = None,
 ) -> None:
     """Give a verdict for each presentation.
 
@@ -30,7 +33,7 @@ def check(
 
     model = load_model(model_path) if model_path else None
     refuse_overwriting(out, [model_path] if model_path else [])
-    inputs = find_inputs(paths, model.kind if model else None)
+    inputs = find_inputs(paths, model.kind if model else None, gaze)
     verdicts: Counter[str] = Counter()
     any_unreadable = False
     with batch_output(inputs, out, as_json, _CSV_COLUMNS, _HEADINGS) as emit:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from irispad.cli.gaze_options import with_gaze_options
 from irispad.cli.options import AsJson, DatasetPath, Jobs, MethodName, Params, Seed, parse_params, parse_rate
 from irispad.cli.printing import inert, print_facts, print_json, progress_bar
 
@@ -17,6 +18,7 @@ def _rate(help_text: str) -> typer.models.OptionInfo:
     return option
 
 
+@with_gaze_options
 def fit(
     dataset_path: DatasetPath,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")],
@@ -34,6 +36,7 @@ def fit(
     seed: Seed = 0,
     jobs: Jobs = None,
     as_json: AsJson = False,
+    gaze: dict[str, str] | None = None,
 ) -> None:
     """Fit a model for your sensor, from live captures alone or with attacks."""
     from irispad.api.fit import fit as fit_model
@@ -52,6 +55,7 @@ def fit(
         apcer=apcer,
         max_apcer=max_apcer,
         params=parse_params(params),
+        gaze=gaze,
         retrain=retrain,
         segmentation=segmentation,
         seed=seed,

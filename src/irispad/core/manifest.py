@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from irispad.core.errors import InputError
-from irispad.core.tables import LINE, open_table
+from irispad.core.tables import LINE, Table, open_table
 from irispad.core.values import Entry, Label
 from irispad.core.words import known_label, known_species, known_split, plain_word
 
@@ -77,9 +77,21 @@ def label_and_species(label_text: str, species_text: str) -> tuple[Label | None,
     return "attack", known_species(species_text) or plain_word(species_text)
 
 
+def _open(path: Path) -> Table:
+    return open_table(path, lambda names: "path" in names, "a `path` column")
+
+
+def is_manifest(path: Path) -> bool:
+    """Whether a file is a table with a `path` column, as opposed to a recording."""
+    try:
+        return path.suffix.lower() not in (".asc", ".edf") and bool(_open(path))
+    except InputError:
+        return False
+
+
 def read_manifest(path: Path) -> Manifest:
     """Read and check a manifest, so that a bad row stops a batch before it starts."""
-    table = open_table(path, lambda names: "path" in names, "a `path` column")
+    table = _open(path)
     typed = {
         name: header
         for name, header in zip(table.names, table.header, strict=True)

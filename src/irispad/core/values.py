@@ -23,6 +23,8 @@ class Entry:
     simulated: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)
     """The manifest's row, carried through to the output."""
+    gaze: Mapping[str, object] = field(default_factory=dict)
+    """Gaze options given for the whole batch. Those in `columns` override them."""
 
 
 @dataclass(frozen=True, slots=True)

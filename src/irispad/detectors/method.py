@@ -117,6 +117,10 @@ class Method(ABC, Generic[Presentation]):
         `real_species` are those of the attacks that the dataset holds already.
         """
 
+    def attack_variants(self, presentation: Presentation, rng: np.random.Generator) -> Iterator[Presentation]:
+        """Training samples made from one attack, so that what `variants` adds does not mark one class."""
+        return iter(())
+
     @abstractmethod
     def fit(self, samples: Samples, weights: Weights, seed: int) -> Weights:
         """`weights` with the classifier added. Every sample is judged, and both classes are present."""

@@ -10,10 +10,12 @@ from irispad.detectors.method import Method
 METHODS = {
     "network": "NetworkMethod",
     "galbally2012": "Galbally2012",
+    "oculomotor": "Oculomotor",
+    "rigas2015": "Rigas2015",
 }
 """Module in this package, and class in that module."""
 
-DEFAULT_METHODS: dict[Kind, str] = {"image": "network"}
+DEFAULT_METHODS: dict[Kind, str] = {"image": "network", "gaze": "oculomotor"}
 
 
 def method_class(name: str) -> type[Method[Any]]:

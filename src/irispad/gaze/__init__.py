@@ -1,0 +1,1 @@
+"""Eye-tracker recordings: formats, geometry, I-VT units and features."""
