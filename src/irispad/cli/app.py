@@ -1,13 +1,14 @@
 """The `irispad` command. Each subcommand imports the library only when it runs, to keep start-up short."""
 
 import io
+import shlex
 import sys
 from typing import Annotated
 
 import typer
 
 import irispad
-from irispad.cli import check, demo, fit, measure, simulate
+from irispad.cli import check, demo, evaluate, fit, measure, reproduce, simulate
 from irispad.cli.printing import inert, print_error
 from irispad.core.errors import InputError, IrispadError
 
@@ -15,7 +16,16 @@ from irispad.core.errors import InputError, IrispadError
 app = typer.Typer(
     add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, no_args_is_help=True
 )
-for command in (check.check, measure.measure, fit.fit, fit.info, simulate.simulate, demo.demo):
+for command in (
+    check.check,
+    measure.measure,
+    fit.fit,
+    evaluate.evaluate,
+    reproduce.reproduce,
+    fit.info,
+    simulate.simulate,
+    demo.demo,
+):
     app.command()(command)
 
 
@@ -39,7 +49,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="irispad")
+        typed = sys.argv[1:] if arguments is None else arguments
+        app(arguments, prog_name="irispad", obj=shlex.join(["irispad", *typed]))
     except IrispadError as error:
         print_error(inert(error) if isinstance(error, InputError) else error)
         sys.exit(2)

@@ -1,11 +1,12 @@
-"""A dataset: a manifest, or a folder with one subfolder a class."""
+"""A dataset: a manifest, a folder with one subfolder a class, or a known database."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from irispad.core.errors import InputError
 from irispad.core.values import Entry, Kind
-from irispad.datasets.folders import class_folder_entries
+from irispad.datasets.folders import class_folder_entries, require_listed_file
 
 
 @dataclass(frozen=True)
@@ -16,23 +17,60 @@ class Dataset:
     entries: tuple[Entry, ...]
     notes: tuple[str, ...] = ()
     """What was assumed in reading it."""
+    layout: str = "manifest"
+
+    def paths(self) -> list[Path]:
+        """What must not be written over."""
+        return [self.source, *(entry.path for entry in self.entries)]
 
 
 def load_dataset(source: Path, kind: Kind | None = None) -> Dataset:
     """Read a dataset. One with no labels at all is taken to be bona fide captures."""
-    from irispad.core.manifest import read_manifest
+    dataset = _read_folder(source, kind) if source.is_dir() else _read_list(source)
+    unlabelled = [entry for entry in dataset.entries if entry.label is None]
+    if not unlabelled:
+        return dataset
+    _refuse_stray_labels(source, unlabelled)
+    return replace(
+        dataset,
+        entries=tuple(replace(entry, label="bona_fide") for entry in unlabelled),
+        notes=("The dataset has no labels, so every file was taken to be bona fide.",),
+    )
 
-    entries = class_folder_entries(source, kind) if source.is_dir() else list(read_manifest(source))
-    unlabelled = [entry for entry in entries if entry.label is None]
-    if len(unlabelled) == len(entries):
-        _refuse_stray_labels(source, entries)
-        note = "The dataset has no labels, so every file was taken to be bona fide."
-        return Dataset(source, tuple(replace(entry, label="bona_fide") for entry in entries), (note,))
-    if unlabelled:
-        raise InputError(
-            source, f"{unlabelled[0].columns['path']!r} has no label, though other rows have one"
-        )
-    return Dataset(source, tuple(entries))
+
+def with_gaze_options(dataset: Dataset, gaze: Mapping[str, object]) -> Dataset:
+    """The dataset with options, as `read_gaze` takes them, for all its recordings."""
+    return replace(dataset, entries=tuple(replace(it, gaze={**it.gaze, **gaze}) for it in dataset.entries))
+
+
+def _read_folder(folder: Path, kind: Kind | None) -> Dataset:
+    from irispad.datasets.databases import read_database
+
+    if database := read_database(folder, kind):
+        return Dataset(folder, *database)
+    return Dataset(folder, tuple(class_folder_entries(folder, kind)), layout="class folders")
+
+
+def _read_list(path: Path) -> Dataset:
+    from irispad.core.manifest import read_manifest
+    from irispad.core.tables import LINE, NoHeaderError
+    from irispad.datasets.lists import read_dnetpad_list
+
+    try:
+        manifest = read_manifest(path)
+    except NoHeaderError:
+        if entries := read_dnetpad_list(path):
+            return Dataset(path, entries, layout="D-NetPAD list")
+        raise
+    entries = tuple(manifest)
+    labelled = any(entry.label for entry in entries)
+    for line, entry in zip(manifest.rows[LINE], entries, strict=True):
+        if labelled and entry.label is None:
+            raise InputError(
+                path, f"line {line}: {entry.columns['path']!r} has no label, though other rows have one"
+            )
+        require_listed_file(path, line, entry.path)
+    return Dataset(path, entries)
 
 
 def _refuse_stray_labels(source: Path, entries: list[Entry]) -> None:

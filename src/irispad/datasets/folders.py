@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from irispad.core.errors import InputError
+from irispad.core.errors import InputError, naming_file
 from irispad.core.values import Entry, Kind
 from irispad.core.words import known_label, known_species, known_split, plain_word
 
@@ -25,7 +25,7 @@ def files_in(folder: Path, kind: Kind | None = None) -> list[Path]:
 
     Without `kind`, tables count only when there is nothing else: beside images they are notes and lists.
     """
-    found = [(path, kind_by_name(path)) for path in _walk(folder)]
+    found = [(path, kind_by_name(path)) for path in walk(folder)]
     if kind is not None:
         files = [path for path, its_kind in found if its_kind == kind]
     else:
@@ -36,7 +36,16 @@ def files_in(folder: Path, kind: Kind | None = None) -> list[Path]:
     return files
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def require_listed_file(listing: Path, line: int, path: Path) -> None:
+    """Stop before any work is spent on a list that names a file which is not there."""
+    with naming_file(listing):
+        if not path.is_file():
+            raise InputError(listing, f"line {line}: there is no file {str(path)!r}")
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Every file under `folder` that is not hidden, in order of name."""
+
     def refuse(error: OSError) -> None:
         raise InputError(error.filename, f"cannot be listed: {error.strerror}")
 

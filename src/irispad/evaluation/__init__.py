@@ -1,0 +1,1 @@
+"""Error rates, test protocols, the two papers' experiments, and their report."""

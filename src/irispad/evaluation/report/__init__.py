@@ -1,0 +1,1 @@
+"""Results as tables, figures and sentences, and as one HTML page."""
