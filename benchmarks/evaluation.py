@@ -110,8 +110,8 @@ def agreement(arguments):
         ours = found.to_dict()
         worst = max(abs(ours[key] - value) for key, value in row.items() if key in ours)
         print(
-            f"| {row['path']} | {len(np.unique(values)):,} | within {worst:.0e} | {ours['eer']:.6f} | {eer:.6f} "
-            f"| within {abs(ours['auroc'] - roc_auc_score(attack, values)):.0e} |"
+            f"| {row['path']} | {len(np.unique(values)):,} | within {worst:.0e} | {ours['eer']:.6f} "
+            f"| {eer:.6f} | within {abs(ours['auroc'] - roc_auc_score(attack, values)):.0e} |"
         )
 
 
@@ -159,16 +159,12 @@ def speed(arguments):
             found = evaluate(scores, intervals=intervals)
             spent = time.process_time() - started
             assert abs(found.eer.value - eer) < 1e-6
-            print(
-                f"| Every rate in memory{', with intervals' * intervals} | {spent:.2f} | {peer / spent:.2f}x | |"
-            )
+            print(f"| In memory{', with intervals' * intervals} | {spent:.2f} | {peer / spent:.2f}x | |")
         for file, *form in (["livdet.csv", "--format", "livdet2025"], ["own.csv"]):
             for flag in "--no-intervals", "--intervals":
                 spent, peak = whole_command(folder / file, *form, flag, "--json")
                 size = (folder / file).stat().st_size / 1e6
-                print(
-                    f"| Command, {file} ({size:.0f} MB), {flag} | {spent:.2f} | {peer / spent:.2f}x | {peak:.0f} |"
-                )
+                print(f"| {file} ({size:.0f} MB) {flag} | {spent:.2f} | {peer / spent:.2f}x | {peak:.0f} |")
 
 
 if __name__ == "__main__":

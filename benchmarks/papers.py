@@ -116,9 +116,7 @@ def timed(name, arguments):
         before, started = os.times(), time.perf_counter()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         wall, cpu = time.perf_counter() - started, sum(os.times()[2:4]) - sum(before[2:4])
-        print(
-            f"{paper} on generated data ({contents(load_dataset(folder))[1][1]}): {wall:.0f} s, CPU {cpu:.0f} s"
-        )
+        print(f"{paper}, generated ({contents(load_dataset(folder))[1][1]}): {wall:.0f} s, CPU {cpu:.0f} s")
 
 
 if __name__ == "__main__":

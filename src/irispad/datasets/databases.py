@@ -31,11 +31,17 @@ def read_database(folder: Path, kind: Kind | None) -> tuple[tuple[Entry, ...], t
         places = by_kind.get(layout.kind, {}) if kind in (None, layout.kind) else {}
         matched = _matches(layout, places)
         listings = [path for path in files if layout.lists and path.name.lower() in layout.lists.splits]
-        if 2 * len(matched) > len(places) and (listings or _classed_by_name(matched)):
+        if 2 * len(matched) > len(places):
             readings.append((layout, places, matched, listings))
     if not readings:
         return None
     layout, places, matched, listings = max(readings, key=lambda found: (len(found[2]), len(found[3])))
+    if layout.lists and not listings and not _classed_by_name(matched):
+        if any(map(known_label, {part for place in places.values() for part in place.split("/")})):
+            return None
+        # Its attacks would otherwise be taken for bona fide captures.
+        needed = ", ".join(layout.lists.splits)
+        raise InputError(folder, f"looks like {layout.name}, whose classes need {needed} or a manifest")
     if listings:
         entries = _listed_entries(layout, list(places), matched, listings)
     else:

@@ -45,7 +45,7 @@ def read_list(path: Path, lists: Lists) -> Iterator[Listed]:
 
 
 def read_dnetpad_list(path: Path) -> tuple[Entry, ...]:
-    """Rows of `train` or `test`, `Live` or `Spoof`, and a path. Empty if the file does not begin like that."""
+    """Rows of `train` or `test`, `Live` or `Spoof`, and a path. Empty if the file begins otherwise."""
     try:
         table = open_headerless(path, ("split", "label", "path"))
     except InputError:

@@ -27,10 +27,9 @@ def pooled_figures(
     equal = curves.equal_error_threshold(live, fake)
 
     def average_error(at: float) -> Estimate:
-        wrong = int(len(live) - curves.count_passing(live, at) + curves.count_passing(fake, at))
-        return Estimate(
-            float(np.mean(curves.error_rates(live, fake, at))), None, wrong, len(live) + len(fake)
-        )
+        stopped = Estimate.of(len(live) - int(curves.count_passing(live, at)), len(live))
+        passed = Estimate.of(int(curves.count_passing(fake, at)), len(fake))
+        return Estimate((stopped.value + passed.value) / 2, halves={"bpcer": stopped, "apcer_pooled": passed})
 
     eer, ace = average_error(equal), average_error(threshold)
     auroc = Estimate(curves.area_under_roc(live, fake))

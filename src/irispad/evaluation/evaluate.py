@@ -133,7 +133,7 @@ class Evaluator:
 
     def _scored(self, source: Scores | Dataset) -> list[Scores]:
         if isinstance(source, Scores):
-            self._require_classes(source.name, set(source.rows["species"].unique()))
+            self._require_classes(source.name, set(source.rows["species"].unique()), source.rows.height)
             if self.model is None:
                 return [source]
             threshold = self.model.threshold if source.threshold is None else source.threshold
@@ -147,19 +147,19 @@ class Evaluator:
             )
         parts = tested_parts(source, self.split)
         for name, entries in parts.items():
-            self._require_classes(name, set(map(class_name, entries)))
+            self._require_classes(name, set(map(class_name, entries)), len(entries))
         model = self.model or builtin_model()
         return [
             score_entries(name, source, entries, model, self.by, self.jobs, self.progress)
             for name, entries in parts.items()
         ]
 
-    def _require_classes(self, name: str, species: set[str]) -> None:
+    def _require_classes(self, name: str, species: set[str], rows: int) -> None:
         if not self.one_class and (BONA_FIDE not in species or len(species) < 2):
-            only = "bona fide" if BONA_FIDE in species else "an attack"
+            only = "bona fide" if BONA_FIDE in species else "attacks"
             raise InputError(
                 name,
-                f"has one class only: every row, from the first to the last, is {only}. Check the labels, "
+                f"has one class only: all {counted(rows, 'row')} are {only}. Check the labels, "
                 "or give --one-class for the rates that one class can give",
             )
 

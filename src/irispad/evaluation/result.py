@@ -39,6 +39,17 @@ class Estimate:
     interval: tuple[float, float] | None = None
     errors: int | None = None
     total: int | None = None
+    halves: Mapping[str, "Estimate"] = field(default_factory=dict)
+    """The two rates of which this is the mean, which hold its counts."""
+
+    @classmethod
+    def of(cls, errors: int, total: int) -> "Estimate":
+        return cls(errors / total, None, errors, total)
+
+    def counts(self) -> dict[str, Any] | None:
+        if self.total is None:
+            return {name: half.counts() for name, half in self.halves.items()} or None
+        return {"errors": self.errors, "total": self.total}
 
     def __float__(self) -> float:
         return self.value
@@ -109,7 +120,7 @@ class Evaluation:
         def each(part: str) -> dict[str, Any]:
             def of(rate: Estimate | None) -> Any:
                 if rate and part == "counts":
-                    return None if rate.total is None else {"errors": rate.errors, "total": rate.total}
+                    return rate.counts()
                 return rate and (rate.value if part == "value" else rate.interval and list(rate.interval))
 
             by_species = {

@@ -20,7 +20,7 @@ from irispad.core.tables import (
     numbers,
     open_headerless,
 )
-from irispad.core.words import counted, known_label, known_split, plain_word
+from irispad.core.words import counted, known_label, known_species, known_split, plain_word
 from irispad.evaluation.score_formats import FORMATS, ScoreFormat
 from irispad.evaluation.scores import BONA_FIDE, SIMULATED, Scores
 
@@ -88,6 +88,7 @@ class _Reader:
     thresholds: set[float] = field(default_factory=set)
     splits: set[str] = field(default_factory=set)
     oddities: Counter[str] = field(default_factory=Counter)
+    bona_fide_label: str | None = None
 
     def read(self, table: Table) -> Scores:
         form = self.form
@@ -190,8 +191,7 @@ class _Reader:
             word = matches[0]
         elif label_text and len(given) == 1:
             word = "attack" if given == ["bona_fide"] else "bona_fide"
-            if known_label(label_text) not in (None, word):
-                raise ValueError(f"the label {label_text!r} is not {stated[given[0]]!r}, but of its class")
+            self._require_other_class(label_text, word, str(stated[given[0]]))
         elif label_text and not known_label(label_text):
             choices = " or ".join(map(str, stated.values())) if given else "bona_fide or attack"
             hint = "" if given else ", or give --attack-label or --bona-fide-label"
@@ -204,7 +204,20 @@ class _Reader:
         # The file's own word: merging two of its species under one of ours could hide the worse.
         if species and species_text:
             return plain_word(species_text)
-        return "attack" if matches or not (species or given) else plain_word(label_text)
+        names_class_only = matches or (known_label(label_text) and not known_species(label_text))
+        return "attack" if names_class_only else plain_word(label_text)
+
+    def _require_other_class(self, label_text: str, label: str, stated: str) -> None:
+        """Labels that were not stated are the other class: any species, but only one bona fide label."""
+        if known_label(label_text) not in (None, label):
+            raise ValueError(f"the label {label_text!r} is not {stated!r}, but names the same class")
+        if label == "bona_fide" and not known_label(label_text):
+            self.bona_fide_label = self.bona_fide_label or label_text
+            if not _same_label(label_text, self.bona_fide_label):
+                raise ValueError(
+                    f"the label {label_text!r} is neither {stated!r} nor {self.bona_fide_label!r}; "
+                    "if there are several labels of attack, give --bona-fide-label alone"
+                )
 
     def notes(self) -> tuple[str, ...]:
         notes = []

@@ -127,15 +127,14 @@ class Experiment:
         ace, eer = (apcer + bpcer) / 2, curves.equal_error_rate(bona_fide, attacks)
         return {"ace": ace, "acr": 1 - ace, "apcer": apcer, "bpcer": bpcer, "eer": eer}
 
-    def default_scored(self, split: Split) -> Scored:
-        """Our default method, fitted on the training files and on what it simulates from them."""
+    def default_scores(self, split: Split) -> Floats:
+        """Scores of our default method, fitted on the training files and on what it simulates from them."""
         assert self.default
         method, samples = self.default.method, self.default.samples
         training = samples[np.isin(self.default.sources, self.sources[split.training]) & samples.judged]
         self.require_classes(int(np.sum(~training.is_attack)), int(np.sum(training.is_attack)), fewest=2)
         weights = method.fit(training, self.default.weights, self.settings.seed)
-        scores = score_samples(method, replace(self.samples, vectors=self.default_vectors), weights)
-        return self.at_training_equal_error(scores, split)
+        return score_samples(method, replace(self.samples, vectors=self.default_vectors), weights)
 
     def default_overlaps(self) -> list[str]:
         """Why the default method's figures are no test result, if its networks have seen this data."""

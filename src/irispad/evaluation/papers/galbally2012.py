@@ -194,8 +194,9 @@ def _classifiers(
     classifiers = {
         "sffs": _scored(experiment, evidence, selected, split),
         "published_subset": _scored(experiment, evidence, _indices(GALBALLY_BEST), split),
-        **({"default": experiment.default_scored(split)} if experiment.default else {}),
     }
+    if experiment.default:
+        classifiers["default"] = experiment.at_training_equal_error(experiment.default_scores(split), split)
     return tuple(NAMES[index] for index in selected), classifiers
 
 

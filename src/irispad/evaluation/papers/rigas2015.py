@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from irispad.api.fit import score_samples
-from irispad.core.arrays import Floats
+from irispad.core.arrays import Array, Flags, Floats
 from irispad.core.errors import NoResponseError, UsageError
 from irispad.datasets.dataset import Dataset
 from irispad.detectors.method import Samples, Weights
@@ -42,7 +42,8 @@ DURATIONS_S = tuple(range(1, 16))
 RATES_HZ = (500, 250, 120, 75, 30, 15)
 NOISES_DEG = (0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0)
 ROC_APCER = np.concatenate([np.linspace(0, 0.2, 81), np.linspace(0.22, 1, 40)])
-_SVM_BOUNDARY = 0.5
+# The paper decides by the sign of the classifier's output, and sets no threshold from data.
+_BOUNDARY = 0.5
 # A condition's vector: the features, then whether the whole recording stood in for its units.
 _WIDTH = len(FEATURE_NAMES) + 1
 
@@ -213,14 +214,14 @@ def _under(experiment: Experiment, condition: int) -> tuple[Samples, Floats]:
 
 
 def _scenario(
-    experiment: Experiment, method: Rigas2015, conditions: Sequence[Condition], rows: Any, repeats: int
+    experiment: Experiment, method: Rigas2015, conditions: Sequence[Condition], rows: Flags, repeats: int
 ) -> tuple[Scenario, list[Evaluation]]:
     samples, settings = _under(experiment, 0)[0], experiment.settings
     attacks = samples[rows & samples.is_attack]
     species = str(attacks.species[0])
     method = replace(method, scenario="sas2" if species == "print_sas2" else "sas1")
 
-    def halves(groups: Any) -> list[Split]:
+    def halves(groups: Array) -> list[Split]:
         splits = []
         for repeat in range(repeats):
             training = np.zeros(len(rows), dtype=bool)
@@ -252,15 +253,15 @@ def _scenario(
         {"subject_disjoint": intact, **named},
         sweeps,
     )
-    first = [
-        experiment.evaluated(f"rigas2015, {scenario.name}", intact.first, disjoint[0], "the SVM's boundary")
-    ]
+    shown = {"rigas2015": intact}
     if experiment.default:
-        name, source = (
-            f"{experiment.default.method.name}, {scenario.name}",
-            "the training set's equal-error point",
+        shown[experiment.default.method.name] = named["default"]
+    first = [
+        experiment.evaluated(
+            f"{name}, {scenario.name}", outcome.first, disjoint[0], "the classifier's boundary"
         )
-        first.append(experiment.evaluated(name, named["default"].first, disjoint[0], source))
+        for name, outcome in shown.items()
+    ]
     return scenario, first
 
 
@@ -271,12 +272,12 @@ def _outcome(experiment: Experiment, method: Rigas2015, task: tuple[int | None, 
 
     def scored(split: Split) -> Scored:
         if condition is None:
-            return experiment.default_scored(split)
+            return Scored(experiment.default_scores(split), _BOUNDARY)
         training = samples[experiment.fitting_rows(split, samples.judged)]
         weights = method.fit(training, Weights(), experiment.settings.seed)
         scores = np.full(len(samples), np.nan)
         scores[split.test] = score_samples(method, samples[split.test], weights)
-        return Scored(scores, _SVM_BOUNDARY)
+        return Scored(scores, _BOUNDARY)
 
     trials = [(scored(split), split.test) for split in splits]
     rocs = [

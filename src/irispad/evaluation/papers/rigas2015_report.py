@@ -101,7 +101,8 @@ def _table_2(findings: Findings) -> Table:
     note = (
         f"Percent: mean (deviation) of {counted(findings.repeats, 'random split')} into halves. The paper "
         "does not say that it kept subjects apart; with subjects mixed, the figures are not a test result. "
-        "Its NPCER is BPCER. It does not describe the 2014 method, whose figures are only quoted."
+        "Each classifier decides at its own boundary, a score of 0.5. "
+        "The paper's NPCER is BPCER. It does not describe the 2014 method, whose figures are only quoted."
     )
     return Table("", ["Scenario", "Method", *_HEADINGS], rows, note, words=2)
 

@@ -74,7 +74,7 @@ def _values(evaluations: Sequence[Evaluation], key: str) -> list[float]:
 
 
 def _cell(rate: Estimate | None) -> Cell | str:
-    detail = rate and "\n".join(filter(None, [wording.counts_text(rate), wording.interval_text(rate)]))
+    detail = rate and "\n".join(filter(None, [wording.counts_text(rate, "\n"), wording.interval_text(rate)]))
     return Cell(str(rate), detail or "") if rate else ABSENT
 
 
@@ -133,7 +133,7 @@ def details(title: str, found: Evaluation, brief: bool = True) -> Section:
     if found.eer:
 
         def by_species(figure: "Figure") -> None:
-            draw_det({name: _curve(found, [name]) for name in _species(found)}, figure)
+            draw_det({name: _curve(found, [name]) for name in _species(found)}, figure, first_style=1)
 
         blocks.append(Chart("DET curve of each species", by_species, _DET_NOTE))
     blocks.append(Chart("Scores by species", partial(draw_histograms, found), "Non-responses have no score."))
@@ -181,8 +181,10 @@ def _rates(found: Evaluation) -> Table:
         rows.append([f"AUROC{mark}", value, "", interval])
     if found.d_prime is not None:
         rows.append([f"d'{mark}", f"{found.d_prime:.2f}", "", ""])
-    note = "EER, ACE, ACR, AUROC and d' pool the species. BPCER at an APCER holds every species to it."
-    return Table("", ["Measure", "Value", "Count", "95 % interval"], rows, note if several else "")
+    note = "EER and ACE count the bona fide stopped, then the attacks passed." * bool(found.eer)
+    if several and found.eer:
+        note += " They, ACR, AUROC and d' pool the species. BPCER at an APCER holds every species to it."
+    return Table("", ["Measure", "Value", "Count", "95 % interval"], rows, note)
 
 
 def _worst_errors(found: Evaluation) -> list[Table | Pictures]:

@@ -1,7 +1,7 @@
 """DET curves and score histograms."""
 
-from collections.abc import Mapping
-from itertools import cycle
+from collections.abc import Iterator, Mapping
+from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,8 +24,9 @@ _BINS = 40
 _LONGEST_LABEL, _MOST_LABELS = 44, 12
 
 
-def styles() -> "cycle[tuple[str, str]]":
-    return cycle((colour, dash) for dash in _DASHES for colour in COLOURS)
+def styles(first: int = 0) -> Iterator[tuple[str, str]]:
+    """Colours with dashes, without end."""
+    return islice(cycle((colour, dash) for dash in _DASHES for colour in COLOURS), first, None)
 
 
 def add_legend(axes: "Axes") -> None:
@@ -37,14 +38,18 @@ def add_legend(axes: "Axes") -> None:
     axes.figure.legend(named, labels, loc="outside lower center", ncols=across, frameon=False)
 
 
-def draw_det(pairs: Mapping[str, tuple[Floats, Floats, float]], figure: "Figure") -> None:
+def draw_det(
+    pairs: Mapping[str, tuple[Floats, Floats, float]], figure: "Figure", first_style: int = 0
+) -> None:
     """One curve for each pair of sorted bona fide and attack scores, with a dot at its threshold."""
     from scipy.special import ndtr, ndtri
 
     most = max(len(scores) for live, fake, _ in pairs.values() for scores in (live, fake))
     least, top = float(np.clip(0.5 / most, 0.7 * _TICKS[0], 0.005)), 0.96
     axes = figure.subplots()
-    for (name, (live, fake, threshold)), (colour, dash) in zip(pairs.items(), styles(), strict=False):
+    for (name, (live, fake, threshold)), (colour, dash) in zip(
+        pairs.items(), styles(first_style), strict=False
+    ):
         levels = [curves.spread_ranks(scores, _POINTS) for scores in (live, fake)]
         thresholds = np.unique(np.concatenate([*levels, [curves.threshold_above([live, fake])]]))
         rates = np.clip(curves.error_rates(live, fake, thresholds), least, 1 - least)
@@ -79,6 +84,10 @@ def draw_histograms(found: Evaluation, figure: "Figure") -> None:
         label = "bona fide" if name == BONA_FIDE else name
         axes.stairs(shares, edges, color=colour, linestyle=dash, linewidth=1.4, gid=label)
     axes.axvline(found.threshold, color="#222222", linestyle="--", linewidth=1, gid="threshold")
+    # The few scores on the wrong side matter most, and a linear axis would flatten them.
+    axes.set_yscale("function", functions=(lambda share: np.sqrt(np.maximum(share, 0)), np.square))
+    axes.set_yticks([tick for tick in (0, 1, 5, 10, 20, 40, 70, 100) if tick <= axes.get_ylim()[1]])
+    axes.set_ylim(bottom=0)
     meaning = "bona fide" if found.scores.negated else "attack"
-    axes.set(xlabel=f"Score (higher means {meaning})", ylabel="Share of the class (%)")
+    axes.set(xlabel=f"Score (higher means {meaning})", ylabel="Share of the class (%, square-root scale)")
     add_legend(axes)

@@ -14,8 +14,10 @@ def interval_text(rate: Estimate) -> str:
     return " to ".join(map(hundredths, rate.interval)) + " %" if rate.interval else ""
 
 
-def counts_text(rate: Estimate) -> str:
-    return "" if rate.total is None else f"{rate.errors:,} of {rate.total:,}"
+def counts_text(rate: Estimate, between: str = "; ") -> str:
+    if rate.total is None:
+        return between.join(map(counts_text, rate.halves.values()))
+    return f"{rate.errors:,} of {rate.total:,}"
 
 
 def _in_words(rate: Estimate) -> str:
