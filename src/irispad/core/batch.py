@@ -22,7 +22,7 @@ _work: Callable[[Any], Any]
 def run_batch(
     work: Callable[[Item], Outcome], items: Iterable[Item], total: int, jobs: int | None = None
 ) -> Iterator[Outcome]:
-    """`map(work, items)`, lazily. With `jobs` None, all cores are used if the first items show a long batch."""
+    """`map(work, items)`, lazily. With `jobs` None, a batch that proves long goes to all cores."""
     remaining = iter(items)
     done, spent = 0, 0.0
     for item in remaining:

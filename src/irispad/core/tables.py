@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -29,7 +30,9 @@ _LINES_SEARCHED_FOR_HEADER = 200
 _BYTES_PEEKED = 1 << 16
 _BEYOND = "#beyond"
 _DECIMAL_COMMA = re.compile(rb"\d,\d")
-_DECIMAL_POINT = re.compile(rb"[\t;|]-?\d+\.\d+[\t;|\n]")
+_DECIMAL_POINT = re.compile(
+    rb"\.(?:(?<=[\t;|\n-]\d\.)|(?<=[\t;|\n-]\d\d\.)|(?<=[\t;|\n-]\d{3}\.))\d+(?![\d.])"
+)
 
 
 class NoHeaderError(InputError):
@@ -55,7 +58,7 @@ class Table:
     lines: pl.Series | None = field(default=None, repr=False)
     """Each row's line number, where `content` was cut together from parts of the file."""
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """Column names as `plain_word` gives them."""
         return tuple(plain_word(name) for name in self.header)
@@ -103,6 +106,8 @@ class Table:
         columns = wanted if self.open_ended else {**wanted, len(self.header): _BEYOND}
         names = [columns.get(index, f"#{index}") for index in range(max(columns) + 1)]
         top = self.content[:_BYTES_PEEKED] if numeric and self.separator != "," else b""
+        # Polars would take a thousands point for a decimal one, so a file with both marks is read as text.
+        commas = b"," in top and bool(_DECIMAL_COMMA.search(top)) and not _DECIMAL_POINT.search(self.content)
         return pl.read_csv(
             self.content,
             separator=self.separator,
@@ -111,7 +116,7 @@ class Table:
             schema={name: pl.Float64 if name in numeric else pl.String for name in names},
             columns=None if len(columns) == len(names) else sorted(columns),
             null_values=list(self.missing) if numeric and self.missing else None,
-            decimal_comma=b"," in top and bool(_DECIMAL_COMMA.search(top)) and not _DECIMAL_POINT.search(top),
+            decimal_comma=commas,
             extra_columns="ignore",
             missing_columns="insert",
             raise_if_empty=False,
@@ -153,10 +158,12 @@ def read_text(path: Path) -> bytes:
         read_bytes(path), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
     )
     # The library's own favourite can be Windows-1252 for a short file of good UTF-8.
-    content = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))).encode()
-    del readings  # Two more copies of a file that may be hundreds of megabytes.
-    if b"\r" in content:
-        for ending in (b"\r\r\n", b"\r\n", b"\r"):
+    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
+    content = bytes(best.raw) if best.encoding == "utf_8" and not best.bom else str(best).encode()
+    del readings, best  # They hold more copies of a file that may be hundreds of megabytes.
+    # Twice, because a file written in text mode on Windows can end its lines in CR CR LF.
+    for ending in (b"\r\n", b"\r\n", b"\r"):
+        if b"\r" in content:
             content = content.replace(ending, b"\n")
     return content
 

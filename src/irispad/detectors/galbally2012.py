@@ -14,7 +14,7 @@ from irispad.detectors.method import Method, Samples, Weights
 from irispad.image import hough
 from irispad.image.features.contrast import local_contrast
 from irispad.image.features.frame import Frame
-from irispad.image.features.table import FEATURES, NAMES, feature_vector
+from irispad.image.features.table import FEATURES, NAMES, feature_vector, log_scaled
 from irispad.image.geometry import require_judgeable, require_near_infrared
 from irispad.image.reading import IrisImage
 from irispad.learning.calibration import unsaturated_probability
@@ -27,7 +27,11 @@ _FARTHEST_DEVIATIONS = 12.0
 
 @dataclass(frozen=True)
 class Galbally2012(Method[IrisImage]):
-    """`features` (such as `IQF19,IQF22`) skips the selection. A frame size of 0 is taken from the data."""
+    """`features` (such as `IQF19,IQF22`) skips the selection. A frame size of 0 is taken from the data.
+
+    `scale` is what the densities are fitted to: `linear` features, as in the paper, or their `log`, which
+    is nearer to normal for powers and ratios. `auto` is linear with the paper's criterion and else log.
+    """
 
     name = "galbally2012"
     kind = "image"
@@ -35,6 +39,7 @@ class Galbally2012(Method[IrisImage]):
 
     features: str = ""
     criterion: str = "cv"
+    scale: str = "auto"
     max_features: int = len(NAMES)
     iqf13_cell: int = 10
     iqf13_low: float = 20.0
@@ -49,6 +54,8 @@ class Galbally2012(Method[IrisImage]):
             raise UsageError(f"there is no feature {name!r}; they are IQF1 to IQF22")
         if self.criterion not in get_args(Criterion):
             raise UsageError(f"criterion must be cv or training, not {self.criterion!r}")
+        if self.scale not in ("auto", "linear", "log"):
+            raise UsageError(f"scale must be auto, linear or log, not {self.scale!r}")
         if min(self.max_features, self.prints_per_image) < 1 or not 5 <= self.iqf13_cell <= 32:
             raise UsageError(
                 "max_features and prints_per_image must be at least 1, and iqf13_cell from 5 to 32"
@@ -56,6 +63,10 @@ class Galbally2012(Method[IrisImage]):
 
     def _named_features(self) -> list[str]:
         return self.features.upper().replace("+", " ").replace(",", " ").split()
+
+    def _scaled(self, vectors: Floats) -> Floats:
+        linear = self.scale == "linear" or (self.scale == "auto" and self.criterion == "training")
+        return vectors if linear else log_scaled(vectors)
 
     def prepared(self, examples: Sequence[IrisImage]) -> tuple[Self, Weights]:
         width, height = Counter((image.width, image.height) for image in examples).most_common(1)[0][0]
@@ -69,8 +80,8 @@ class Galbally2012(Method[IrisImage]):
     def measure(self, presentation: IrisImage, weights: Weights) -> Floats:
         if (presentation.width, presentation.height) != (self.frame_width, self.frame_height):
             raise NoResponseError(
-                f"frame size {presentation.width}x{presentation.height}: this model's features are in pixels, "
-                f"and it was fitted on {self.frame_width}x{self.frame_height}"
+                f"frame size {presentation.width}x{presentation.height}: the features are in pixels, "
+                f"and this model was fitted on {self.frame_width}x{self.frame_height}"
             )
         require_near_infrared(presentation, self.colour)
         eye = hough.find_eye(presentation.pixels)
@@ -104,20 +115,22 @@ class Galbally2012(Method[IrisImage]):
                 yield "print", recaptured(presentation, eye, IMAGE_ATTACKS["print"], rng)
 
     def fit(self, samples: Samples, weights: Weights, seed: int) -> Weights:
+        vectors = self._scaled(samples.vectors)
         selected = sorted({NAMES.index(name) for name in self._named_features()})
         if not selected:
             criterion = cast(Criterion, self.criterion)
             found = select_subsets(
-                samples.vectors, samples.is_attack, samples.subjects, criterion, self.max_features, seed
+                vectors, samples.is_attack, samples.subjects, criterion, self.max_features, seed
             )
             selected = list(best_subset(found))
-        means, variances = class_moments(samples.vectors[:, selected], samples.is_attack)
+        means, variances = class_moments(vectors[:, selected], samples.is_attack)
         return weights.adding({"selected": np.array(selected), "means": means, "variances": variances})
 
     def score(self, vectors: Floats, weights: Weights) -> Floats:
-        chosen, means, variances = vectors[:, weights["selected"]], weights["means"], weights["variances"]
+        chosen = self._scaled(vectors[:, weights["selected"]])
+        means, variances = weights["means"], weights["variances"]
         evidence = attack_evidence(chosen, means, variances)
-        # Far from both classes, the wider density wins. Where that is the bona fide one, it is no sign of life.
+        # Far from both classes, the wider density wins. If that is the bona fide one, it proves nothing.
         far = np.abs(chosen - means[0]) > _FARTHEST_DEVIATIONS * np.sqrt(variances[0])
         unfounded = np.any(far & (evidence < 0), axis=1)
         return np.where(unfounded, np.nan, unsaturated_probability(evidence.sum(axis=1)))

@@ -12,7 +12,7 @@ from irispad.detectors.builtin import builtin_model
 from irispad.detectors.method import BONA_FIDE, Method, Samples, Weights
 from irispad.image import network_segmenter, quality
 from irispad.image.features.frame import Frame
-from irispad.image.features.table import NAMES, feature_vector
+from irispad.image.features.table import NAMES, feature_vector, log_scaled
 from irispad.image.geometry import Eye, require_judgeable, require_near_infrared
 from irispad.image.reading import IrisImage
 from irispad.image.runtime import Network
@@ -22,7 +22,8 @@ from irispad.learning.logistic import fit_logistic
 
 SMALLEST_RADIUS = 32.0
 """In pixels. Below it, a lens's pattern and a print's grain are lost."""
-LEAST_FOCUS = 8.0
+LEAST_FOCUS = 20.0
+"""Of `iris_focus`: a blur of about 4 % of the iris radius, more than the detector is trained on."""
 NETWORK_WEIGHTS = ("segmenter.onnx", "detector.onnx", "species", "calibration", "terms")
 
 # A vector is: the capture's conditions, the quality features, the embedding, and the class logits.
@@ -71,7 +72,7 @@ class NetworkMethod(Method[IrisImage]):
         features = np.full(len(_QUALITY_COLUMNS), np.nan)
         if "networks_alone" not in weights:
             seen = replace(eye, pupil=in_eye_view(eye.pupil, eye.iris), iris=in_eye_view(eye.iris, eye.iris))
-            features = np.log(0.01 + feature_vector(Frame(close, seen), _QUALITY_FEATURES)[_QUALITY_COLUMNS])
+            features = log_scaled(feature_vector(Frame(close, seen), _QUALITY_FEATURES)[_QUALITY_COLUMNS])
         conditions = focus, eye.iris.r, 100 * (eye.visible_share or 1)
         return np.concatenate([conditions, features, embedding, cells.mean(axis=(1, 2))])
 

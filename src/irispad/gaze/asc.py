@@ -20,8 +20,9 @@ from irispad.gaze.options import Eye, Pair
 from irispad.gaze.track import Track, incomplete
 
 SIGNATURE = re.compile(rb"(?m)^(\*\* (CONVERTED FROM|DATE:|TYPE: EDF)|(MSG|START)[ \t]+\d)")
-_SAMPLE = re.compile(rb"[\d.,]+([ \t]+(-?[\d.,]+(e[+-]?\d+)?|nan)){2}", re.IGNORECASE)
-_CONTROL = re.compile(rb"(START|END|SAMPLES|PRESCALER)\s|MSG\s.*?\b(GAZE|DISPLAY)_COORDS\b")
+_TABBED_SAMPLE = re.compile(rb"[\d.,]+ *\t")
+_SPACED_SAMPLE = re.compile(rb"[\d.,]+([ \t]+(-?[\d.,]+(e[+-]?\d+)?|nan)){2}", re.IGNORECASE)
+_CONTROL = re.compile(rb"(START|END|SAMPLES|PRESCALER)\s|MSG[-\d.,\t ]+(?:!\w+ +)?(GAZE|DISPLAY)_COORDS\b")
 _CONTROL_OPENINGS = [int.from_bytes(opening) for opening in (b"ST", b"EN", b"SA", b"PR", b"MS")]
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _UNITS = {"GAZE": "px", "HREF": "href", "PUPIL": "raw"}
@@ -87,10 +88,11 @@ def _line(content: bytes, bounds: Array, index: int) -> bytes:
 def _unmark_message_text(content: bytes, bounds: Array, is_sample: Flags) -> None:
     """A message of several lines may go on with a digit; such a line is text, not a damaged sample."""
     after_text = np.flatnonzero(is_sample[1:] & ~is_sample[:-1]) + 1
+    sample = _TABBED_SAMPLE if re.search(rb"\n[\d.,]+\t", content) else _SPACED_SAMPLE
     # The parser's own events (SFIX, EBLINK and so on) have one line.
     previous = np.frombuffer(content, np.uint8)[bounds[after_text - 1]]
     for index in after_text[(previous != ord("S")) & (previous != ord("E"))].tolist():
-        while index < len(is_sample) and is_sample[index] and not _SAMPLE.match(content, bounds[index]):
+        while index < len(is_sample) and is_sample[index] and not sample.match(content, bounds[index]):
             is_sample[index] = False
             index += 1
 

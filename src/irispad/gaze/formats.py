@@ -43,6 +43,8 @@ class TableFormat:
     rate_hz: float | None = None
     """For files with no time column."""
     flag_is_good: Callable[[Floats], object] = lambda flag: flag > 0
+    flag_is_word: bool = False
+    """Only spares a first attempt to read the flag as a number."""
     flag_is_doubtful: bool = False
     """Whether to refuse a file whose positions contradict `flag_is_good`."""
     lost_at: Sequence[Pair] = ()
@@ -108,8 +110,15 @@ _DEGREES = Geometry("deg")
 _PX = r"(_[\[(](dacs_?)?px[\])])?"
 _MM = r"_[\[(]dacs_?mm[\])]"
 _ANY_UNIT = r"(_[\[(].*[\])])?"
-_PUPIL_CORE_TIME = ["(gaze_)?timestamp"]
-_PUPIL_CORE_CONFIDENCE = 0.6  # The level that Pupil Labs' own tools use.
+_PUPIL_CORE = TableFormat(
+    "Pupil Core",
+    {None: EyeColumns("gaze_point_3d_x", "gaze_point_3d_y", "confidence", depth="gaze_point_3d_z")},
+    Geometry("deg", y_axis="down"),
+    signature=["gaze_point_3d_z"],
+    time=["(gaze_)?timestamp"],
+    time_unit_ms=1000,
+    flag_is_good=lambda confidence: confidence >= 0.6,  # The level that Pupil Labs' own tools use.
+)
 
 FORMATS = (
     TableFormat(
@@ -151,6 +160,7 @@ FORMATS = (
         ),
         Geometry("px"),
         time=[f"{clock}_timestamp{_ANY_UNIT}" for clock in ("eyetracker", "recording", "computer")],
+        flag_is_word=True,
         sample_rows=[
             ("sensor", "(?i)^eye ?tracker$"),
             ("validity_left", "."),
@@ -185,23 +195,12 @@ FORMATS = (
         time_unit_ms=1000,
         block="media_id",
     ),
-    TableFormat(
-        "Pupil Core",
-        {None: EyeColumns("gaze_point_3d_x", "gaze_point_3d_y", "confidence", depth="gaze_point_3d_z")},
-        Geometry("deg", y_axis="down"),
-        signature=["gaze_point_3d_z"],
-        time=_PUPIL_CORE_TIME,
-        time_unit_ms=1000,
-        flag_is_good=lambda flag: flag >= _PUPIL_CORE_CONFIDENCE,
-    ),
-    TableFormat(
-        "Pupil Core",
-        {None: EyeColumns("norm_pos_x", "norm_pos_y", "confidence")},
-        Geometry("norm", origin="bottom-left"),
+    _PUPIL_CORE,
+    replace(
+        _PUPIL_CORE,
+        eyes={None: EyeColumns("norm_pos_x", "norm_pos_y", "confidence")},
+        geometry=Geometry("norm", origin="bottom-left"),
         signature=["base_data"],
-        time=_PUPIL_CORE_TIME,
-        time_unit_ms=1000,
-        flag_is_good=lambda flag: flag >= _PUPIL_CORE_CONFIDENCE,
     ),
     TableFormat(
         "Pupil Neon",

@@ -65,7 +65,8 @@ class Recording:
         rate_hz = _checked_rate(name, rate_hz, times)
         times = np.arange(count) * (1000 / rate_hz) if times is None else times
         # No eye turns further than this; trackers write such values for a sample that they lost.
-        position[:, ~((np.abs(position[0]) <= 180) & (np.abs(position[1]) <= 180))] = np.nan
+        usable = np.abs(position) <= 180
+        position[:, np.flatnonzero(~(usable[0] & usable[1]))] = np.nan
         return cls(name, times, position, rate_hz, np.union1d([0, *starts], timing.clock_breaks(times)), eye)
 
     def __len__(self) -> int:
@@ -134,7 +135,7 @@ class Recording:
         grids, positions = [], []
         for block in self.blocks():
             own = np.maximum.accumulate(times[block])
-            grid = own[0] + period * np.arange(int((own[-1] - own[0]) / period + 0.25) + 1)
+            grid = own[0] + period * np.arange(int((own[-1] - own[0] + own_period / 4) / period) + 1)
             nearest = np.searchsorted((own[1:] + own[:-1]) / 2, grid)
             grids.append(grid)
             positions.append(

@@ -42,23 +42,26 @@ def read_tabular(path: Path, content: bytes, options: GazeOptions) -> Track:
     )
     try:
         table = find_table(
-            path, content, lambda names: bool(matching(names, formats)), expected, SEPARATORS_AND_SPACE
+            path, content, lambda names: bool(_matching(names, formats)), expected, SEPARATORS_AND_SPACE
         )
     except NoHeaderError as error:
         raise InputError(
             path, error.cause if named else f"is not a gaze recording: it {error.cause}"
         ) from None
     # Some exports keep columns that they never fill, so the first format with any position counts.
-    for candidate in matching(table.names, formats):
+    for candidate in _matching(table.names, formats):
         track = read_format(table, candidate, options)
         if not all(np.isnan(position[0]).all() for position in track.eyes.values()):
             break
     return track
 
 
-def matching(names: Sequence[str], formats: Iterable[TableFormat] = FORMATS) -> list[TableFormat]:
+def _matching(names: Sequence[str], formats: Sequence[TableFormat]) -> list[TableFormat]:
     """The formats that a header fits."""
     lines = "\n".join(names)
+    # One search spares most lines above the header a search for every format.
+    if not _find(lines, "|".join(eye.x for candidate in formats for eye in candidate.eyes.values())):
+        return []
     return [
         candidate
         for candidate in formats
@@ -90,7 +93,8 @@ def read_format(table: Table, layout: TableFormat, options: GazeOptions) -> Trac
     extras = {role: name for role, pattern in layout.extras.items() if (name := _find(names, pattern))}
     marks = [(name, cell) for pattern, cell in layout.sample_rows if (name := _find(names, pattern))][:1]
     numeric = [*clocks, *extras.values(), *(name for it in eyes.values() for name in (it.x, it.y, it.depth))]
-    texts = [block, blink, *(it.flag for it in eyes.values()), *(name for name, _ in marks)]
+    texts = [block, blink, *(name for name, _ in marks)]
+    (texts if layout.flag_is_word else numeric).extend(it.flag for it in eyes.values())
     # With no clock, an empty row is the only trace of a lost sample.
     rows = table.read(list(filter(None, numeric + texts)), set(numeric) - set(texts), keep_empty=not clocks)
     for name, cell in marks:
@@ -162,9 +166,9 @@ def _at_any(position: Floats, places: Iterable[tuple[float, float]]) -> Flags:
     return found
 
 
-def _as_number(flag: str) -> float:
+def _as_number(flag: str | float | None) -> float:
     try:
-        return float(_FLAG_WORDS.get(flag.lower(), flag).replace(",", "."))
+        return float(_FLAG_WORDS.get(str(flag).lower(), str(flag)).replace(",", "."))
     except ValueError:
         return np.nan
 
@@ -172,20 +176,23 @@ def _as_number(flag: str) -> float:
 def _flagged(
     table: Table, rows: pl.DataFrame, name: str, layout: TableFormat, lost_flag: str | None
 ) -> Flags:
-    """Which samples the flag calls lost. Flags are few, so each is judged once."""
-    flags = rows[name].drop_nulls().unique(maintain_order=True)
-    words, values = flags.str.to_lowercase().to_numpy(), np.array([_as_number(flag) for flag in flags])
+    """Which samples the flag calls lost. An empty flag vouches for nothing."""
+    flags, lost_word = rows[name], (lost_flag or "").lower()
+    if flags.dtype == pl.String:
+        # Flags are few, so each is converted once.
+        meanings = {flag: _as_number(flag) for flag in flags.drop_nulls().unique(maintain_order=True)}
+        for flag, value in meanings.items():
+            if np.isnan(value) and flag not in (*_MISSING, "nan", "NaN") and flag.lower() != lost_word:
+                if not lost_word:
+                    line = rows.filter(flags == flag)[LINE][0]
+                    cause = f"line {line}: {name} is {flag!r}; give the value for lost with --lost-flag"
+                    raise InputError(table.path, cause)
+                meanings[flag] = np.inf
+        flags = flags.replace_strict(meanings, default=None, return_dtype=pl.Float64)
+    values = flags.to_numpy()
     if lost_flag is not None:
-        good = (words != lost_flag.lower()) & (values != _as_number(lost_flag))
-    else:
-        for flag in flags.filter(np.isnan(values)):
-            if flag not in _MISSING and flag.lower() != "nan":
-                line = rows.filter(rows[name] == flag)[LINE][0]
-                raise InputError(
-                    table.path, f"line {line}: {name} is {flag!r}; give the lost value with --lost-flag"
-                )
-        good = np.asarray(layout.flag_is_good(values))
-    return ~rows[name].is_in(flags.filter(good).to_list()).fill_null(value=False).to_numpy()
+        return np.asarray(np.isnan(values) | (values == _as_number(lost_flag)))
+    return ~np.asarray(layout.flag_is_good(values))
 
 
 def _refuse_contradiction(table: Table, flags: pl.Series, flagged: Flags, position: Floats) -> None:
@@ -197,9 +204,9 @@ def _refuse_contradiction(table: Table, flags: pl.Series, flagged: Flags, positi
         return float(np.mean(moved & ~_at_any(own, _NO_POSITION))) if own.size else 0.0
 
     if flagged.mean() > 0.5 and moving_share(flagged) > max(0.2, 4 * moving_share(~flagged)):
-        other = next(iter(flags.filter(~flagged)), "0" if _as_number(flags[0] or "") else "1")
+        other = _as_number(next(iter(flags.filter(~flagged).drop_nulls()), int(not _as_number(flags[0]))))
         raise InputError(
             table.path,
             f"the positions contradict {flags.name}: the samples that it calls lost hold the gaze; "
-            f"if {other} means lost in this file, give --lost-flag {other}",
+            f"if {other:g} means lost in this file, give --lost-flag {other:g}",
         )

@@ -108,6 +108,8 @@ def _clock(path: Path, track: Track, asked_hz: float | None) -> tuple[Floats | N
         return track.times * track.time_unit_ms, track.rate_hz
     stated_hz = asked_hz or track.rate_hz
     if (step := timing.mean_step(track.times)) is None:
+        if track.times[-1] < track.times[0]:
+            raise InputError(path, "its time runs backwards; sort the rows by time")
         return None, stated_hz
     unit_ms = track.time_unit_ms or timing.likely_unit_ms(step)
     measured_hz = timing.nominal_rate(step * unit_ms)

@@ -29,8 +29,10 @@ _VOTE_RADII = np.concatenate([np.arange(3, 16), np.arange(16, 36, 1.5)]).astype(
 _COMPRESSED = np.log(np.arange(256, dtype=np.float32) + 20)
 
 _LEAST_PUPIL_SUPPORT = 0.5
-_LEAST_IRIS_SUPPORT = 0.3
+_LEAST_IRIS_SUPPORT = 0.25
+_LEAST_INNER_SCORE = 0.12
 _LEAST_CONTRAST = 0.08
+_LEAST_CONFIDENCE = 1.0
 
 
 class _Rays:
@@ -53,16 +55,19 @@ class _Rays:
         return cv2.remap(levels, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def votes(
-        self, levels: Array, x: float, y: float, low: float, high: float, full_vote: float
+        self, levels: Array, x: float, y: float, low: float, high: float, half_vote: float
     ) -> tuple[Array, Array]:
-        """Each ray's vote, from -1 to 1, by offset, ray and radius; and those radii."""
+        """Each ray's vote, from -1 to 1, by offset, ray and radius; and those radii.
+
+        A rise of `half_vote` earns half a vote, and no rise more than one, so no single lash decides.
+        """
         count = max(1, int(np.log(high / low) / self.step))
         radii = low * np.exp(
             self.step * np.arange(-self.margin - 1, count + self.margin + 1, dtype=np.float32)
         )
         profiles = self.sample(levels, x, y, radii)
         rises = profiles[:, 2:] - profiles[:, :-2]
-        votes = rises / (np.abs(rises) + full_vote)
+        votes = rises / (np.abs(rises) + half_vote)
         windows = sliding_window_view(votes, count, axis=1)
         return windows[np.arange(len(votes)), self.shifts], radii[self.margin + 1 :][:count]
 
@@ -75,14 +80,14 @@ class _Rays:
 
 _AROUND = _Rays(np.arange(0, 360, 11.25), 0.08, np.linspace(-0.3, 0.3, 7), np.linspace(-0.3, 0.3, 7))
 # Lids hide the top and bottom of most irises, so only rays to the sides vote. y grows downwards.
-_SIDE_DEGREES = np.linspace(-28, 48, 16)
+_SIDE_DEGREES = np.linspace(-22, 56, 16)
 _SIDEWAYS = _Rays(
     np.concatenate([_SIDE_DEGREES, 180 - _SIDE_DEGREES]),
     0.03,
     np.linspace(-0.18, 0.18, 13),
     np.linspace(-0.08, 0.08, 3),
 )
-_ECCENTRICITY_COST = (4 * np.abs(_SIDEWAYS.offsets) ** 2).astype(np.float32)[:, None]
+_ECCENTRICITY_COST = (5 * _SIDEWAYS.offsets.real**2 + 10 * _SIDEWAYS.offsets.imag**2)[:, None]
 
 
 @dataclass(frozen=True)
@@ -98,16 +103,16 @@ def find_eye(pixels: Array) -> Eye:
     medium = shrunk(pixels, 2 * scale) if 2 * scale < 1 else pixels
     thumbnail = shrunk(medium, (_THUMBNAIL_PIXELS / medium.size) ** 0.5)
     levels = _levels(thumbnail, glint_width=5)
-    candidates = [_candidate(levels, x, y) for x, y in _likely_centres(levels)]
-    if not candidates:
-        raise NoResponseError(NO_EYE)
-    best = max(candidates, key=lambda candidate: candidate.score)
-
-    growth = medium.shape[1] / thumbnail.shape[1], medium.shape[0] / thumbnail.shape[0]
-    pupil, iris = _refined(medium, best.pupil.resized(*growth), best.iris.resized(*growth))
-    growth = pixels.shape[1] / medium.shape[1], pixels.shape[0] / medium.shape[0]
-    pupil, iris = pupil.resized(*growth), iris.resized(*growth)
-    return Eye(pupil, iris, partial(unoccluded_iris, pixels, pupil, iris))
+    candidates = [
+        _with_iris(levels, *pupil) for x, y in _likely_centres(levels) for pupil in _pupils(levels, x, y)
+    ]
+    to_medium = medium.shape[1] / thumbnail.shape[1], medium.shape[0] / thumbnail.shape[0]
+    to_frame = pixels.shape[1] / medium.shape[1], pixels.shape[0] / medium.shape[0]
+    for rough in sorted(candidates, key=lambda candidate: -candidate.score)[:2]:
+        if circles := _refined(medium, rough.pupil.resized(*to_medium), rough.iris.resized(*to_medium)):
+            pupil, iris = (circle.resized(*to_frame) for circle in circles)
+            return Eye(pupil, iris, partial(unoccluded_iris, pixels, pupil, iris))
+    raise NoResponseError(NO_EYE)
 
 
 def _levels(pixels: Array, glint_width: int) -> Array:
@@ -141,7 +146,7 @@ def _likely_centres(levels: Array) -> list[tuple[int, int]]:
     weights = np.outer(_VOTE_RADII**-0.5, np.sqrt(strength))
     shape = height + 2 * margin, width + 2 * margin
     tally = np.bincount((y * shape[1] + x).ravel(), weights.ravel(), shape[0] * shape[1]).reshape(shape)
-    votes = cv2.GaussianBlur(tally[margin:-margin, margin:-margin].astype(np.float32), (7, 7), 1.3)
+    votes: Array = cv2.GaussianBlur(tally[margin:-margin, margin:-margin].astype(np.float32), (7, 7), 1.3)
     votes *= np.maximum(0.0, float(levels.mean()) + 0.1 - levels) ** 0.5
 
     centres: list[tuple[int, int]] = []
@@ -155,49 +160,69 @@ def _likely_centres(levels: Array) -> list[tuple[int, int]]:
     return centres
 
 
-def _candidate(levels: Array, x: float, y: float) -> _Candidate:
-    votes, radii = _AROUND.votes(levels, x, y, 2.5, 42, full_vote=0.25)
+def _pupils(levels: Array, x: float, y: float) -> list[tuple[Circle, float]]:
+    """The best circle near a centre, and the best well within it: a dark iris can outvote its pupil."""
+    votes, radii = _AROUND.votes(levels, x, y, 2.5, 42, half_vote=0.25)
     scores = votes.mean(axis=1)
     # The limbus is round and dark inside too. A pupil is the circle with nothing darker within it.
     rings = np.sort(_AROUND.sample(levels, x, y, 0.75 * radii), axis=0)[len(_AROUND.cos) // 2]
     scores -= 0.7 * np.maximum(0, rings - np.minimum.accumulate(rings) - 0.1)
-    pupil, pupil_score = _AROUND.best(scores, x, y, radii)
+    best = _AROUND.best(scores, x, y, radii)
+    smaller = radii < 0.62 * best[0].r
+    inner = _AROUND.best(scores[:, smaller], x, y, radii) if smaller.any() else None
+    return [best, inner] if inner and inner[1] > _LEAST_INNER_SCORE else [best]
 
+
+def _with_iris(levels: Array, pupil: Circle, pupil_score: float) -> _Candidate:
     votes, radii = _SIDEWAYS.votes(
-        levels, pupil.x, pupil.y, 1.3 * pupil.r + 1.5, 5.6 * pupil.r + 2, full_vote=0.05
+        levels, pupil.x, pupil.y, 1.3 * pupil.r + 1.5, 5.6 * pupil.r + 2, half_vote=0.1
     )
     right, left = votes.reshape(len(votes), 2, -1, len(radii)).mean(axis=2).transpose(1, 0, 2)
     scores = (right + left + np.minimum(right, left)) / 3 - _ECCENTRICITY_COST
+    # The collarette is a ring too, and few pupils fill more than 0.6 of their iris.
+    scores -= 1.2 * np.maximum(0, pupil.r / radii - 0.55)
     iris, iris_score = _SIDEWAYS.best(scores, pupil.x, pupil.y, radii)
-    return _Candidate(pupil, iris, pupil_score + 0.7 * iris_score)
+    return _Candidate(pupil, iris, pupil_score + iris_score)
 
 
-def _refined(pixels: Array, pupil: Circle, iris: Circle) -> tuple[Circle, Circle]:
+def _refined(pixels: Array, pupil: Circle, iris: Circle) -> tuple[Circle, Circle] | None:
     reach = 1.3 * iris.r
     left, top = max(0, int(iris.x - reach)), max(0, int(iris.y - reach))
     part = pixels[top : int(iris.y + reach) + 2, left : int(iris.x + reach) + 2]
-    levels = _levels(part, glint_width=2 * int(0.06 * iris.r) + 3)
+    levels = _levels(part, glint_width=2 * int(0.08 * iris.r) + 3)
     pupil, iris = pupil.shifted(-left, -top), iris.shifted(-left, -top)
-    pupil, pupil_support, pupil_rise = _fitted(
-        levels, _AROUND, pupil, band=0.12 * pupil.r + 2, tolerance=0.05
-    )
-    iris, iris_support, iris_rise = _fitted(levels, _SIDEWAYS, iris, band=0.08 * iris.r + 1, tolerance=0.04)
+    # The pupil's tolerance is wide, since oblong pixels or a turned eye make it an ellipse.
+    pupil, pupil_support = _fitted(levels, _AROUND, pupil, band=0.2 * pupil.r + 2, tolerance=0.12)
+    iris, iris_support = _fitted(levels, _SIDEWAYS, iris, band=0.08 * iris.r + 1, tolerance=0.045)
     offset = float(np.hypot(pupil.x - iris.x, pupil.y - iris.y))
     if (
         pupil_support < _LEAST_PUPIL_SUPPORT
         or iris_support < _LEAST_IRIS_SUPPORT
-        or pupil_rise < _LEAST_CONTRAST
-        or iris_rise < _LEAST_CONTRAST / 5
         or offset + pupil.r > 0.95 * iris.r
+        or pupil_support + iris_support / 2 + _likeness(levels, pupil, iris) < _LEAST_CONFIDENCE
     ):
-        raise NoResponseError(NO_EYE)
+        return None
     return pupil.shifted(left, top), iris.shifted(left, top)
 
 
-def _fitted(
-    levels: Array, rays: _Rays, rough: Circle, band: float, tolerance: float
-) -> tuple[Circle, float, float]:
-    """The circle through each ray's steepest rise near `rough`, the share of rays on it, and their rise."""
+def _likeness(levels: Array, pupil: Circle, iris: Circle) -> float:
+    """From -1 to 0.2: is this an even dark disc in an even lighter ring? A clump of lashes is not."""
+    steps = np.linspace(0.2, 0.8, 5, dtype=np.float32)
+    inside = np.sort(_AROUND.sample(levels, pupil.x, pupil.y, steps * pupil.r), axis=None)
+    ring = np.sort(
+        _SIDEWAYS.sample(levels, pupil.x, pupil.y, pupil.r + steps * (iris.r - pupil.r)), axis=None
+    )
+    darkest, black, lighter = (float(inside[int(share * len(inside))]) for share in (0.1, 0.5, 0.6))
+    low, grey, high = (float(ring[int(share * len(ring))]) for share in (0.15, 0.5, 0.85))
+    contrast = grey - black
+    if contrast < _LEAST_CONTRAST:
+        return -1.0
+    unevenness = min((high - low) / contrast, 2) + min((lighter - darkest) / contrast, 1)
+    return 0.25 * min(contrast, 0.8) - 0.15 * unevenness
+
+
+def _fitted(levels: Array, rays: _Rays, rough: Circle, band: float, tolerance: float) -> tuple[Circle, float]:
+    """The circle through each ray's steepest rise near `rough`, and the share of rays on it."""
     radii = np.linspace(rough.r - 1.25 * band, rough.r + 1.25 * band, 21, dtype=np.float32)
     profiles = rays.sample(levels, rough.x, rough.y, radii)
     slopes = profiles[:, 4:] - profiles[:, :-4]
@@ -207,17 +232,15 @@ def _fitted(
     between = np.where(is_edge, 0.5 * (before - after) / np.minimum(before + after - 2 * steepest, -1e-6), 0)
     points = complex(rough.x, rough.y) + rays.directions * (radii[peak + 2] + between * (radii[1] - radii[0]))
     if is_edge.sum() < 6:
-        return rough, 0.0, 0.0
+        return rough, 0.0
 
     # Points of the rough circle, lightly weighted, hold the fit where few rays found an edge.
     anchors = complex(rough.x, rough.y) + rough.r * _AROUND.directions[::4]
     everything = np.concatenate([points, anchors])
-    weights = np.full(len(everything), 0.15)
+    weights = np.full(len(everything), 0.6)
     circle, allowed = rough, max(0.8, tolerance * rough.r)
     for slack in (2.0, 1.0, 1.0):
         misses = np.abs(np.abs(points - complex(circle.x, circle.y)) - circle.r)
         weights[: len(points)] = is_edge / (1 + (misses / (slack * allowed)) ** 4)
         circle = fit_circle(everything.real, everything.imag, weights)
-    on_circle = is_edge & (misses < allowed)
-    rises = (profiles[:, -1] - profiles[:, 0])[on_circle]
-    return circle, float(on_circle.mean()), float(rises.mean()) if len(rises) else 0.0
+    return circle, float(np.mean(is_edge & (misses < allowed)))

@@ -29,7 +29,7 @@ MEASURES = (
     "iris_focus",
 )
 _ADVICE = {
-    "iris_focus": (12, "too blurred: hold still at the camera's focus"),
+    "iris_focus": (32, "too blurred: hold still at the camera's focus"),
     "iris_radius": (80, "iris too small: move closer"),
     "usable_iris_area": (70, "iris too occluded: open the eye wider"),
     "margin_adequacy": (80, "iris too near the frame's edge: centre the eye"),

@@ -58,7 +58,8 @@ class FloatingSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """SFFS for `DiagonalQuadraticClassifier` on two classes.
 
     `criterion` is `"cv"` (folds that keep `groups` apart) or the paper's `"training"` error.
-    After fitting, `subsets_` maps each size to the best subset found and its equal-error ACE.
+    After fitting, `subsets_` maps each size to the best subset found and its error: the equal-error ACE
+    for `"training"`, and the APCER at strict thresholds for `"cv"`.
     """
 
     def __init__(self, criterion: Criterion = "cv", max_features: int | None = None, random_state: int = 0):

@@ -29,7 +29,7 @@ def log_densities(vectors: Floats, means: Floats, variances: Floats) -> Floats:
 
 
 def attack_evidence(vectors: Floats, means: Floats, variances: Floats) -> Floats:
-    """Each feature's log-likelihood ratio for the second class. A subset's score is the sum of its columns."""
+    """Each feature's log-likelihood ratio for the second class. A subset's score is their sum."""
     bona_fide, attack = log_densities(vectors, means, variances)
     return np.asarray(attack - bona_fide)
 

@@ -14,6 +14,7 @@ Subset: TypeAlias = tuple[int, ...]
 Criterion: TypeAlias = Literal["cv", "training"]
 
 _FOLDS = 5
+_STRICT_SHARE = 0.05
 
 
 def floating_search(
@@ -44,23 +45,45 @@ def floating_search(
     return best
 
 
-def subset_errors(evidence: Floats, is_attack: Flags, subsets: list[Subset]) -> Floats:
-    """The equal-error ACE of each subset. Evidence adds over features, so nothing is refitted."""
+def subset_scores(evidence: Floats, subsets: list[Subset]) -> Floats:
+    """One row of scores for each subset. Evidence adds over features, so nothing is refitted."""
     membership = np.zeros((len(subsets), evidence.shape[1]))
     for row, subset in zip(membership, subsets, strict=True):
         row[list(subset)] = 1
-    return equal_error_ace(membership @ evidence.T, is_attack)
+    return np.asarray(membership @ evidence.T)
+
+
+def subset_errors(evidence: Floats, is_attack: Flags, subsets: list[Subset]) -> Floats:
+    """The equal-error ACE of each subset, which is the paper's criterion."""
+    return equal_error_ace(subset_scores(evidence, subsets), is_attack)
+
+
+def strict_errors(evidence: Floats, is_attack: Flags, subsets: list[Subset]) -> Floats:
+    """Each subset's APCER, averaged over the thresholds that reject up to 5 % of bona fide samples.
+
+    A model works at such a threshold. The equal-error point is blind to features whose rare bona fide
+    outliers would push it past most attacks.
+    """
+    scores = subset_scores(evidence, subsets)
+    count = max(2, round(_STRICT_SHARE * np.count_nonzero(~is_attack)))
+    highest = np.sort(scores[:, ~is_attack], axis=1)[:, -count:]
+    attacks = np.sort(scores[:, is_attack], axis=1)
+    passed = [
+        np.searchsorted(row, limits, "right").mean() for row, limits in zip(attacks, highest, strict=True)
+    ]
+    return np.asarray(np.array(passed) / attacks.shape[1])
 
 
 def select_subsets(
     vectors: Floats, is_attack: Flags, subjects: Array, criterion: Criterion, max_size: int, seed: int
 ) -> dict[int, tuple[Subset, float]]:
     """SFFS for the quadratic classifier, on the paper's training error or on subject-disjoint folds."""
+    errors = subset_errors if criterion == "training" else strict_errors
     if criterion == "training":
         evidence = attack_evidence(vectors, *class_moments(vectors, is_attack))
     else:
         evidence = left_out_evidence(vectors, is_attack, subject_folds(subjects, is_attack, _FOLDS, seed))
-    return floating_search(lambda sets: subset_errors(evidence, is_attack, sets), vectors.shape[1], max_size)
+    return floating_search(lambda sets: errors(evidence, is_attack, sets), vectors.shape[1], max_size)
 
 
 def best_subset(by_size: dict[int, tuple[Subset, float]]) -> Subset:

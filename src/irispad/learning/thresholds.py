@@ -10,6 +10,8 @@ import numpy as np
 
 from irispad.core.arrays import Array, Flags, Floats
 
+_FEWEST_IN_TAIL = 6
+
 
 def passes(scores: Floats, threshold: float) -> Flags:
     """The one tie rule: only a score strictly under the threshold passes, and NaN never does."""
@@ -67,6 +69,7 @@ def threshold_for_apcer(scores: Floats, species: Array, apcer: float) -> float:
 
 
 def _worth(scores: Floats, subjects: Array) -> float:
-    # Ranks, so that the answer does not depend on a method's scale.
+    # What matters is how a subject's high scores cluster. At the threshold itself too few are left to tell.
     comparable = np.nan_to_num(scores, nan=np.inf)
-    return effective_count(np.searchsorted(np.sort(comparable), comparable).astype(float), subjects)
+    highest = comparable >= np.sort(comparable)[-min(len(scores), max(_FEWEST_IN_TAIL, len(scores) // 50))]
+    return effective_count(highest.astype(float), subjects)

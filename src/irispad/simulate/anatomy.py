@@ -41,7 +41,7 @@ def glints(rng: Rng, shape: Shape, pupil: Circle, iris_radius: float) -> Array:
     """The light that a camera's illuminators add on a cornea: one spot, a grid or a ring of them."""
     if chance(rng, 0.2):
         count = int(rng.choice([4, 6, 8, 8]))
-        spots = rng.uniform(0.1, 0.22) * np.exp(2j * np.pi * (np.arange(count) + rng.random()) / count)
+        spots: Array = rng.uniform(0.1, 0.22) * np.exp(2j * np.pi * (np.arange(count) + rng.random()) / count)
     else:
         columns, rows = [(1, 1), (1, 1), (1, 1), (2, 1), (2, 1), (2, 2), (2, 3), (3, 2)][rng.integers(8)]
         grid = np.arange(columns) * rng.uniform(0.1, 0.3) + 1j * np.arange(rows)[:, None] * rng.uniform(

@@ -21,6 +21,10 @@ def any_camera(scene: Scene, rng: Rng) -> Array:
     grain = log_uniform(rng, 0.001, 0.022) * noise(
         rng, scene.shape, 1 if chance(rng, 0.65) else rng.uniform(1, 2)
     )
+    if chance(rng, 0.12):
+        # A sensor's own fixed pattern, by column or by row.
+        stripes = (1, scene.shape[1]) if chance(rng, 0.6) else (scene.shape[0], 1)
+        grain = grain + log_uniform(rng, 0.001, 0.006) * noise(rng, stripes)
     light = np.clip(exposed + grain * (0.4 + np.minimum(exposed, 1)), 0, 1)
     pixels = scene.lit(_processed(light, scene.iris.r, rng)).pixels()
     if chance(rng, 0.08):
@@ -40,7 +44,7 @@ def _compressed(pixels: Array, quality: int | np.integer) -> Array:
 
 
 def _focused(scene: Scene, rng: Rng) -> Array:
-    defocus = rng.uniform(0.012, 0.028) if chance(rng, 0.12) else rng.uniform(0, 0.012)
+    defocus = rng.uniform(0.012, 0.028) if chance(rng, 0.12) else 0.012 * rng.random() ** 2
     light = blurred(scene.light, defocus * scene.iris.r)
     if chance(rng, 0.06):
         shake = np.eye(max(2, round(rng.uniform(0.02, 0.06) * scene.iris.r)), dtype=np.float32)
@@ -75,11 +79,11 @@ def _processed(light: Array, radius: float, rng: Rng) -> Array:
     if chance(rng, 0.12):
         light = cv2.medianBlur(light, 3)
     if chance(rng, 0.3):
-        light = light + log_uniform(rng, 0.4, 3.0) * (
+        light = light + log_uniform(rng, 0.5, 4.0) * (
             light - blurred(light, rng.uniform(0.008, 0.03) * radius)
         )
-    if chance(rng, 0.2):
-        black = float(np.quantile(light[::4, ::4], 0.005)) * rng.uniform(0.6, 1.2)
+    if chance(rng, 0.25):
+        black = float(np.quantile(light[::4, ::4], 0.005)) * rng.uniform(0.6, 1.5)
         light = (light - black) / max(0.2, 1 - black)
     if chance(rng, 0.15):
         light = mix(rng.uniform(0, 0.08), rng.uniform(0.8, 1), np.clip(light, 0, 1))
@@ -89,7 +93,7 @@ def _processed(light: Array, radius: float, rng: Rng) -> Array:
 def _pad(pixels: Array, scene: Scene, rng: Rng) -> None:
     """Flat borders, as cameras leave when they centre the eye or letterbox the frame."""
     x, y, radius = scene.iris
-    level = int(rng.choice([0, 0, 128, 192, rng.integers(256)]))
+    level = int(rng.choice([0, 0, 128, 192, int(rng.integers(256))]))
     for view, centre in (
         (pixels, y),
         (pixels[::-1], len(pixels) - y),

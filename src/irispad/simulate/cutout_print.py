@@ -16,6 +16,7 @@ from irispad.simulate.fields import log_uniform
 _GLINT_RADIUS_MM = 0.3
 _PUPIL_RADIUS_MM = 2.0
 _EDGE_WAVES = np.arange(2, 14)[:, None]
+_EDGE_ANGLES = np.linspace(-np.pi, np.pi, 361)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +66,15 @@ class CutoutPrint:
         rig: pccr.Rig,
         shift_mm: Floats | float = 0.0,
     ) -> tuple[Floats, Floats]:
-        """The tracker's vector, and the share of the glint that the paper leaves visible (0 to 1).
+        """The tracker's vector, and how far inside the hole's edge the glint's centre lies, in millimetres.
 
         `shift_mm` moves the hole: the patch slipping, or the edge being found elsewhere.
         """
         vector = self.hole_image(eye, head_deg, rig) + shift_mm - pccr.glint_image(eye, gaze_deg, rig)
-        waves = _EDGE_WAVES * np.arctan2(-vector[1], -vector[0])
-        edge = self.hole_radius_mm + np.sum(
-            self.edge_mm[0] * np.cos(waves) + self.edge_mm[1] * np.sin(waves), axis=0
-        )
-        visible = np.clip(0.5 + (edge - np.hypot(*vector)) / (2 * _GLINT_RADIUS_MM), 0, 1)
+        waves = _EDGE_WAVES * _EDGE_ANGLES
+        outline = np.sum(self.edge_mm[0] * np.cos(waves) + self.edge_mm[1] * np.sin(waves), axis=0)
+        edge = self.hole_radius_mm + np.interp(np.arctan2(-vector[1], -vector[0]), _EDGE_ANGLES, outline)
+        clearance = edge - np.hypot(*vector)
         # The centroid of a glint that is partly covered lies nearer the hole's centre.
-        return vector - pccr.unit(vector) * _GLINT_RADIUS_MM * (1 - visible), visible
+        inward = np.clip((_GLINT_RADIUS_MM - clearance) / 2, 0, _GLINT_RADIUS_MM)
+        return vector - pccr.unit(vector) * inward, clearance

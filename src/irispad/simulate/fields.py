@@ -69,7 +69,7 @@ def dot_screen(rng: Rng, shape: Shape, pitch: float) -> Array:
     """Thresholds from 0 to 1 of a printing screen: square or hexagonal dots, lines, or dither."""
     angle, style = rng.uniform(0, np.pi), rng.random()
     if style < 0.5:
-        return 0.5 + 0.25 * (wave(shape, pitch, angle) + wave(shape, pitch, angle + np.pi / 2))
+        return np.asarray(0.5 + 0.25 * (wave(shape, pitch, angle) + wave(shape, pitch, angle + np.pi / 2)))
     if style < 0.65:
         gratings = [wave(shape, pitch, angle + turn * np.pi / 3) for turn in range(3)]
         return np.asarray((3 - gratings[0] - gratings[1] - gratings[2]) / 4.5)

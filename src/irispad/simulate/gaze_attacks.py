@@ -22,7 +22,7 @@ from irispad.simulate.tracker_noise import noise_like, noise_spectrum
 _RIG = pccr.Rig()
 _FEWEST_SAMPLES = 8
 _FIXATION_ERROR_DEG = 0.15
-_VISIBILITY_FLICKER = 0.15
+_EDGE_FLICKER_MM = 0.09
 _ATTEMPTS = 20
 
 
@@ -68,8 +68,9 @@ def print_attack(live: Recording, rng: np.random.Generator, calibrated_through_p
         mm_per_deg = np.radians(attacker.eye.pupil_depth_mm)
         fraying = log_uniform(rng, 0.5, 5) * mm_per_deg * noise_like(spectrum, count, rng)
         gaze = np.nan_to_num(live.position)
-        vector, visible = attacker.paper.pupil_glint(attacker.eye, gaze, head, _RIG, slip + fraying)
-        hidden = visible + _VISIBILITY_FLICKER * wander(rng, count, rate, memory_s=0.01)[0] < 0.5
+        vector, clearance = attacker.paper.pupil_glint(attacker.eye, gaze, head, _RIG, slip + fraying)
+        # The tracker loses a glint that is half covered, and near that point it comes and goes.
+        hidden = clearance < _EDGE_FLICKER_MM * wander(rng, count, rate, memory_s=0.01)[0]
         if hidden.mean() < 0.5:
             break
     position = (attacker.covered if calibrated_through_print else attacker.bare).gaze(vector)
@@ -78,16 +79,19 @@ def print_attack(live: Recording, rng: np.random.Generator, calibrated_through_p
 
 
 def artificial_eye(live: Recording, rng: np.random.Generator) -> Recording:
-    """A rigid replica aimed about as well as `live` is, on a stand or, one time in three, in a hand."""
+    """A rigid replica aimed about as well as `live` is: in a hand, on a motor or on a stand."""
     count, rate = len(live), live.rate_hz
     spectrum = _spectrum(live)
     eye = pccr.EyeModel.random(rng)
     aim = np.nanmedian(live.position, axis=1, keepdims=True) + rng.normal(
         0, log_uniform(rng, 0.05, 1), (2, 1)
     )
-    if rng.random() < 1 / 3:
+    if (mount := rng.random()) < 0.25:
         turn = log_uniform(rng, 0.05, 0.5) * wander(rng, count, rate, memory_s=2.0, smooth_s=0.15)
-        turn += log_uniform(rng, 0.01, 0.1) * _vibration(rng, count, rate, rng.uniform(7, 12))
+        turn += log_uniform(rng, 0.003, 0.1) * _vibration(rng, count, rate, rng.uniform(7, 12))
+    elif mount < 0.5:
+        phase = 2 * np.pi * log_uniform(rng, 0.03, 5) / rate * np.arange(count)
+        turn = log_uniform(rng, 0.03, 1) * np.sin(phase + rng.uniform(0, 2 * np.pi, (2, 1)))
     else:
         turn = log_uniform(rng, 0.001, 0.03) * wander(rng, count, rate, memory_s=10.0, smooth_s=0.3)
         turn += log_uniform(rng, 0.0005, 0.01) * _vibration(rng, count, rate, rng.uniform(10, 60))

@@ -47,24 +47,24 @@ def with_textured_lens(scene: Scene, rng: Rng) -> Scene:
     level = max(0.08, part.iris_level())
     lamp = np.clip(blurred(np.minimum(part.light, 1), 0.6 * tinted.r), 0.02, 1) ** 0.5
     lamp /= lamp.mean()
-    pitch = max(2.0, log_uniform(rng, 0.028, 0.065) * tinted.r)
+    pitch = max(2.0, log_uniform(rng, 0.032, 0.07) * tinted.r)
     dots = _Dots(rng, polar, pitch, tinted.r)
     light = part.light
     if chance(rng, 0.85):
-        cover = rng.uniform(0.4, 0.9) + rng.uniform(0.05, 0.3) * _artwork(rng, polar, tinted.r)
+        cover = rng.uniform(0.35, 0.75) + rng.uniform(0.1, 0.35) * _artwork(rng, polar, tinted.r)
         tone = rng.uniform(1.15, 1.9) if chance(rng, 0.65) else rng.uniform(0.45, 0.85)
         light = mix(light, min(0.9, level * tone) * lamp, dots.printing(cover * ring) * rng.uniform(0.6, 1))
-        dark_streaks = chance(rng, 0.75)
+        dark_streaks = chance(rng, 0.85)
     else:
         dark_streaks = True
     dark = level * rng.uniform(0.25, 0.65) * lamp
     if dark_streaks:
-        start = rng.uniform(-0.8, 0.6)
+        start = rng.uniform(-1.0, 0.3)
         cover = ramp(_artwork(rng, polar, tinted.r), start, start + rng.uniform(0.6, 2.2)) * rng.uniform(
             0.6, 1
         )
         light = mix(light, dark, dots.printing(cover * ring) * rng.uniform(0.55, 1))
-    if chance(rng, 0.7):
+    if chance(rng, 0.6):
         limbal = rng.uniform(0.72, 0.92)
         cover = ramp(polar.radius - rng.uniform(0, 0.05) * spikes, limbal, limbal + rng.uniform(0.04, 0.15))
         light = mix(light, dark, dots.printing(cover * ring * rng.uniform(0.65, 1)) * rng.uniform(0.6, 1))
@@ -91,9 +91,9 @@ class _Dots:
             self._screen = 0.5 + 0.25 * (rings + spokes)
         else:
             self._screen = dot_screen(rng, polar.radius.shape, pitch)
-        self._spread = rng.uniform(0.12, 0.3) * pitch
+        self._spread = rng.uniform(0.08, 0.24) * pitch
         # Many lenses' dots are finer than a camera resolves, leaving only the artwork.
-        self._resolved = rng.uniform(0, 0.3) if chance(rng, 0.3) else rng.uniform(0.4, 1)
+        self._resolved = rng.uniform(0, 0.3) if chance(rng, 0.25) else rng.uniform(0.55, 1)
 
     def printing(self, cover: Array) -> Array:
         cover = np.clip(cover, 0, 1)
@@ -106,7 +106,7 @@ def _artwork(rng: Rng, polar: Polar, radius: float) -> Array:
     sway = rng.uniform(0, 0.005) * noise(rng, polar.radius.shape, rng.uniform(0.06, 0.2) * radius)
     strokes = polar.noise(rng, log_uniform(rng, 50, 190), log_uniform(rng, 3, 16), sway)
     flecks = noise(rng, polar.radius.shape, rng.uniform(0.025, 0.07) * radius)
-    share = rng.uniform(0, 1) ** 2
+    share = rng.uniform(0, 1) ** 3
     return mix(strokes, flecks, share) / float(np.hypot(share, 1 - share))
 
 

@@ -44,15 +44,15 @@ def lowered_lid(scene: Scene, closure: float) -> Scene:
     corners = 0.35 * top + 0.65 * bottom
     upper = corners + (top - corners) * arch
     drop = closure * (bottom - top) * arch
-    # The lid's skin stretches from a line that stays put, a radius and a half above the margin.
-    pulled = drop * ramp(y, upper - 1.5 * scene.iris.r, upper + drop)
+    # The lid's skin stretches from a line that stays put, a radius and a half above the margin at most.
+    pulled = drop * ramp(y, np.minimum(np.maximum(0, upper - 1.5 * scene.iris.r), upper - 1), upper + drop)
     columns = np.ascontiguousarray(np.broadcast_to(x, scene.shape))
     lid = cv2.remap(
         scene.light,
         columns,
         np.asarray(y - pulled, np.float32),
         cv2.INTER_LINEAR,
-        borderMode=cv2.BORDER_REFLECT,
+        borderMode=cv2.BORDER_REPLICATE,
     )
     covered = ramp(y - upper - drop, 1, -1)
     return replace(scene, light=mix(scene.light, lid, covered), visible=scene.visible * (1 - covered))
@@ -66,13 +66,16 @@ def _relit(part: Scene, rng: Rng) -> Scene:
     black = float(np.quantile(part.light[inside > 0.5], 0.3))
     light = mix(part.light, np.minimum(part.light, black + 0.02), inside)
     opening = blurred(np.maximum(part.visible, disc(part.shape, part.pupil)), 1.5)
+    if chance(rng, 0.08):
+        # Diffuse or sideways light leaves no glint in the pupil.
+        return part.lit(light)
     return part.lit(light + opening * glints(rng, part.shape, part.pupil, part.iris.r))
 
 
 def _dilated(part: Scene, rng: Rng) -> Scene:
     pupil = part.pupil
     room = 0.92 * part.iris.r - float(np.hypot(pupil.x - part.iris.x, pupil.y - part.iris.y))
-    wanted = float(np.clip(pupil.r * log_uniform(rng, 0.65, 1.5), 0.18 * part.iris.r, 0.72 * part.iris.r))
+    wanted = float(np.clip(pupil.r * log_uniform(rng, 0.55, 1.5), 0.16 * part.iris.r, 0.72 * part.iris.r))
     near = disc(part.shape, pupil._replace(r=1.15 * max(wanted, pupil.r))) * (1 - disc(part.shape, pupil))
     # Stretching would bend a lid that lies near the pupil.
     if max(wanted, pupil.r) > 0.85 * room or np.sum(near * part.visible) < 0.93 * near.sum():
@@ -103,7 +106,7 @@ def _another_iris(part: Scene, rng: Rng) -> Scene:
     inside *= ramp(part.light, 0.95, 0.8)
     smooth = blurred(mix(level, part.light, inside), 0.05 * radius)
     light = part.light + (log_uniform(rng, 0.4, 2.2) - 1) * np.clip(part.light - smooth, -0.08, 0.08) * inside
-    tone = np.full(part.shape, min(log_uniform(rng, 0.65, 1.45), 0.75 / max(level, 0.05)), np.float32)
+    tone = np.full(part.shape, min(log_uniform(rng, 0.55, 1.45), 0.75 / max(level, 0.05)), np.float32)
     if chance(rng, 0.5):
         tone *= 1 + blurred(stroma(rng, part.shape, part.pupil, part.iris), rng.uniform(0, 0.01) * radius)
     if chance(rng, 0.25):

@@ -33,6 +33,9 @@ def printed(scene: Scene, rng: Rng) -> Scene:
     ink = _printer(1 - _retouched(scene, rng), radius, rng)
     sheet = scene.lit(_paper(ink, radius, rng))
     sheet = under_lamp(sheet, rng)
+    if chance(rng, 0.12):
+        # Glossy paper, or a clear lens or drop of glue put on it, adds a real glint.
+        sheet = sheet.lit(sheet.light + glints(rng, sheet.shape, sheet.pupil, radius))
     return with_cut_out_pupil(sheet, rng) if chance(rng, 0.35) else sheet
 
 
@@ -51,7 +54,7 @@ def _retouched(scene: Scene, rng: Rng) -> Array:
         step = min(1.0, rng.uniform(20, 50) / radius)
         coarse = cv2.resize(picture, None, fx=step, fy=step, interpolation=cv2.INTER_AREA)
         picture = cv2.resize(coarse, picture.shape[::-1], interpolation=int(rng.integers(2)))
-    if chance(rng, 0.18):
+    if chance(rng, 0.2):
         middle, width = scene.lit(picture).iris_level() * rng.uniform(0.6, 1.35), log_uniform(rng, 0.03, 0.2)
         return ramp(picture, middle - width, middle + width)
     black, white = np.quantile(picture[::4, ::4], (0.01, 0.97)).tolist()
@@ -66,10 +69,13 @@ def _printer(cover: Array, radius: float, rng: Rng) -> Array:
     """Ink from 0 to 1, after screening, spreading and banding."""
     shape = cover.shape
     cover = blurred(cover, rng.uniform(0.003, 0.02) * radius)
+    if chance(rng, 0.3):
+        # Ink that spreads greys all but bare paper, so glints stay bright while the rest flattens.
+        cover = np.clip(cover, 1e-4, 1) ** rng.uniform(0.2, 0.7)
     if chance(rng, 0.55):
-        pitch = max(2.2, log_uniform(rng, 0.02, 0.075) * radius)
+        pitch = max(2.4, log_uniform(rng, 0.022, 0.07) * radius)
         dots = ramp(cover - dot_screen(rng, shape, pitch), -0.18, 0.18)
-        cover = mix(cover, blurred(dots, rng.uniform(0.15, 0.35) * pitch), rng.uniform(0.25, 1))
+        cover = mix(cover, blurred(dots, rng.uniform(0.1, 0.32) * pitch), rng.uniform(0.25, 1))
     if chance(rng, 0.15):
         levels = int(rng.integers(5, 14))
         cover = mix(cover, np.round(cover * levels) / levels, rng.uniform(0.5, 1))

@@ -116,7 +116,9 @@ class Scene:
     def held(self, rng: Rng) -> Self:
         """As a flat copy held by hand: a little nearer or farther, turned and tilted."""
         centre = np.array([self.iris.x, self.iris.y])
-        matrix = np.array(cv2.getRotationMatrix2D(centre.tolist(), rng.normal(0, 3), rng.uniform(0.92, 1.12)))
+        matrix: Array = np.array(
+            cv2.getRotationMatrix2D(centre.tolist(), rng.normal(0, 3), rng.uniform(0.92, 1.12))
+        )
         matrix[:, :2] += rng.normal(0, 0.015, (2, 2))
         matrix[:, 2] = centre + rng.normal(0, 0.05 * self.iris.r, 2) - matrix[:, :2] @ centre
         return self.warped(matrix)

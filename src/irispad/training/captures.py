@@ -77,13 +77,15 @@ def located_by(find: Callable[[IrisImage], Eye], captures: Sequence[Capture]) ->
     return [capture if capture.truth else locate(capture) for capture in captures]
 
 
-def draw_counts(captures: Sequence[Capture], total: int, rng: np.random.Generator) -> list[int]:
+def draw_counts(
+    captures: Sequence[Capture], total: int, rng: np.random.Generator, truth_weight: float = 1
+) -> list[int]:
     """How many samples to make of each capture. A sensor's share grows with the root of its size."""
     _, sensor, sizes = np.unique(
         [capture.entry.columns.get("sensor", "") for capture in captures],
         return_inverse=True,
         return_counts=True,
     )
-    shares = sizes[sensor] ** -0.5
+    shares = sizes[sensor] ** -0.5 * np.array([truth_weight if capture.truth else 1 for capture in captures])
     expected = total * shares / shares.sum()
     return list(map(int, np.floor(expected + rng.random(len(expected)))))

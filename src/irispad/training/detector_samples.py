@@ -1,4 +1,4 @@
-"""Training pictures for the detector: each capture as other living eyes and as attacks, through random cameras."""
+"""Detector training pictures: each capture as other living eyes and as attacks, through random cameras."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,8 @@ import numpy as np
 from irispad.core.arrays import Array
 from irispad.core.batch import run_batch
 from irispad.core.progress import Progress
+from irispad.image.geometry import Eye
+from irispad.image.quality import quality_measures
 from irispad.image.views import VIEW_SHAPE, detector_view
 from irispad.simulate.camera import any_camera, recapture
 from irispad.simulate.fields import Rng, chance, log_uniform
@@ -18,7 +20,7 @@ from irispad.simulate.scene import Scene
 from irispad.training.captures import Capture, draw_counts
 
 # Bona fide first. Prints and lenses are the commonest attacks, and the hardest to tell.
-_SHARES = {"": 0.45, "print": 0.22, "textured_lens": 0.23, "display": 0.045, "artificial_eye": 0.055}
+_SHARES = {"": 0.45, "print": 0.28, "textured_lens": 0.17, "display": 0.045, "artificial_eye": 0.055}
 _LEAST_SIMULATION_RADIUS = 80.0
 
 
@@ -26,7 +28,7 @@ def make_samples(
     captures: Sequence[Capture], size: int, seed: int, jobs: int | None, progress: Progress
 ) -> tuple[Array, Array]:
     """About `size` detector views, and each one's species (empty for bona fide)."""
-    located = [capture for capture in captures if capture.located]
+    located = [capture for capture in captures if capture.located and _is_a_clear_example(capture)]
     counts = draw_counts(located, size, np.random.default_rng([seed, 2]))
     tasks = [(index, *task) for index, task in enumerate(zip(located, counts, strict=True)) if task[1]]
     views = np.empty((sum(counts), *VIEW_SHAPE), np.uint8)
@@ -38,6 +40,15 @@ def make_samples(
             views[len(species)] = view
             species.append(name)
     return views, np.array(species)
+
+
+def _is_a_clear_example(capture: Capture) -> bool:
+    """A live frame that is nearly shut or washed out would teach that washed-out prints are alive."""
+    if capture.entry.label == "attack":
+        return True
+    scene = capture.scene()
+    quality = quality_measures(scene.pixels(), Eye(scene.pupil, scene.iris, lambda: scene.visible > 0.5))
+    return quality["usable_iris_area"] >= 40 and quality["iris_pupil_contrast"] >= 25
 
 
 def _samples_of(seed: int, task: tuple[int, Capture, int]) -> list[tuple[Array, str]]:
@@ -74,6 +85,11 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
         scene = another_living_eye(scene, rng)
         if chance(rng, 0.06):
             scene = lowered_lid(scene, rng.uniform(0.1, 0.3))
+    if chance(rng, 0.2):
+        # Oblong pixels, or an eye seen from the side.
+        stretch = log_uniform(rng, 0.9, 1.12)
+        x, y, _ = scene.iris
+        scene = scene.warped(np.array([[stretch, 0, x - stretch * x], [0, 1 / stretch, y - y / stretch]]))
     if species:
         scene = IMAGE_ATTACKS[species](scene, rng)
     # Flat copies are turned by their simulators; without this, a turned frame's corners would mark them.

@@ -56,7 +56,7 @@ def exported(network: nn.Module, input_shape: tuple[int, int]) -> Array:
     for weights in graph.initializer:
         values = onnx.numpy_helper.to_array(weights)
         if values.dtype == np.float32:
-            # Far above the denormal range, since products of tiny weights fall into it and slow a CPU tenfold.
+            # Products of tiny weights are denormal, which slows a CPU tenfold.
             weights.CopyFrom(onnx.numpy_helper.from_array(values * (np.abs(values) > 1e-12), weights.name))
     del graph.value_info[:]
     for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):

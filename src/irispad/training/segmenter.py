@@ -18,6 +18,7 @@ from irispad.training.optimise import Optimiser, exported
 from irispad.training.segmenter_samples import Pooled, framed, make_pool
 
 _BATCH = 16
+_MAP_WEIGHTS = 0.55, 0.25, 0.2
 _WEIGHT_OF_FOUND_MASKS = 0.3
 
 
@@ -66,5 +67,5 @@ def _loss(network: nn.Module, pictures: Tensor, targets: Tensor, has_eye: Tensor
     )
     # By the outline's length, so that a small iris or pupil counts as much as a large one.
     outlines = torch.where(has_eye > 0, targets.sum((2, 3)).sqrt() + 4, 120.0)
-    per_picture = (wrong / outlines).mean(1) * trust
+    per_picture = (wrong / outlines) @ wrong.new_tensor(_MAP_WEIGHTS) * trust
     return per_picture.mean() + 0.7 * functional.binary_cross_entropy_with_logits(eye, has_eye)

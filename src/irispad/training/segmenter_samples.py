@@ -18,7 +18,7 @@ from irispad.simulate.non_eyes import non_eye
 from irispad.simulate.scene import Scene
 from irispad.training.captures import Capture, draw_counts
 
-_POOL_RADIUS = 52.0
+_POOL_RADIUS = 56.0
 _SIZE = INPUT_WIDTH, INPUT_HEIGHT
 
 
@@ -36,13 +36,15 @@ def make_pool(captures: Sequence[Capture], size: int, rng: Rng) -> list[Pooled]:
     """About `size` pictures: captures as they are, varied, attacked or shut, and generated eyes."""
     located = [capture for capture in captures if capture.located]
     pool = []
-    for capture, count in zip(located, draw_counts(located, int(0.92 * size), rng), strict=True):
+    for capture, count in zip(
+        located, draw_counts(located, int(0.94 * size), rng, truth_weight=3), strict=True
+    ):
         if count:
             scene = capture.scene()
             scene = scene.scaled(_POOL_RADIUS / scene.iris.r)
             is_attack = capture.entry.label == "attack"
             pool += [_varied(scene, bool(capture.truth), is_attack, rng) for _ in range(count)]
-    for _ in range(size - int(0.92 * size)):
+    for _ in range(size - int(0.94 * size)):
         shut = chance(rng, 0.15)
         openness = rng.uniform(0, 0.15) if shut else rng.uniform(0.68, 1.1)
         scene = generate_eye(int(rng.integers(10**6, 10**9)), 0, (300, 224), _POOL_RADIUS, openness)
@@ -52,9 +54,9 @@ def make_pool(captures: Sequence[Capture], size: int, rng: Rng) -> list[Pooled]:
 
 def _varied(scene: Scene, mask_is_true: bool, is_attack: bool, rng: Rng) -> Pooled:
     kind = rng.random()
-    if kind < 0.15 or is_attack:
+    if kind < 0.27 or is_attack:
         return _pooled(scene, scene.pixels(), mask_is_true)
-    if kind < 0.28:
+    if kind < 0.38:
         light = np.ascontiguousarray(non_eye(scene, rng), np.float32)
         middle = Circle(light.shape[1] / 2, light.shape[0] / 2, _POOL_RADIUS)
         blank = Scene(light, middle, middle, np.zeros_like(light))
@@ -62,9 +64,9 @@ def _varied(scene: Scene, mask_is_true: bool, is_attack: bool, rng: Rng) -> Pool
             blank, any_camera(blank, rng) if chance(rng, 0.6) else blank.pixels(), True, has_eye=False
         )
     scene = another_living_eye(scene, rng)
-    if chance(rng, 0.15):
+    if chance(rng, 0.1):
         scene = lowered_lid(scene, rng.uniform(0.1, 0.38))
-    if kind > 0.72:
+    if kind > 0.78:
         species = rng.choice(list(IMAGE_ATTACKS), p=[0.45, 0.3, 0.1, 0.15])
         scene = IMAGE_ATTACKS[species](scene, rng)
     return _pooled(scene, any_camera(scene, rng), mask_is_true)
@@ -83,10 +85,10 @@ def framed(sample: Pooled, rng: Rng) -> tuple[Array, Array]:
     filling = radius * min(INPUT_WIDTH / width, INPUT_HEIGHT / height)
     wanted = (
         log_uniform(rng, 7, 50)
-        if chance(rng, 0.45)
+        if chance(rng, 0.35)
         else rng.choice([filling, 37]) * log_uniform(rng, 0.85, 1.2)
     )
-    angle = rng.uniform(0, 360) if chance(rng, 0.06) else rng.normal(0, 7)
+    angle = rng.uniform(0, 360) if chance(rng, 0.04) else rng.normal(0, 7)
     linear = np.array(cv2.getRotationMatrix2D((0, 0), angle, wanted / radius))[:, :2]
     linear = linear @ np.diag(
         [rng.choice([-1, 1]), 1] * np.exp(rng.normal(0, 0.1 if chance(rng, 0.15) else 0.02, 2))
@@ -95,7 +97,7 @@ def framed(sample: Pooled, rng: Rng) -> tuple[Array, Array]:
     place = np.array(_SIZE) / 2 + room * np.clip(rng.normal(0, 0.33, 2), -1, 1)
     matrix = np.column_stack([linear, place - linear @ (x, y)])
 
-    source = cv2.GaussianBlur(sample.pixels, (0, 0), rng.uniform(0.25, 0.5) * radius / wanted)
+    source = cv2.GaussianBlur(sample.pixels, (0, 0), rng.uniform(0.2, 0.42) * radius / wanted)
     border = cv2.BORDER_REPLICATE if chance(rng, 0.7) else cv2.BORDER_CONSTANT
     picture = cv2.warpAffine(
         source, matrix, _SIZE, borderMode=border, borderValue=int(rng.integers(256)) * chance(rng, 0.6)

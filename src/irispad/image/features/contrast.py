@@ -39,7 +39,7 @@ def _middle_frequencies(cell: int) -> Array:
 
 
 def global_contrast(frame: Frame) -> float:
-    """IQF14: mean of a scale from 1 to 25 on which extreme pixels count 0. The limits, 10 and 245, are ours."""
+    """IQF14: mean of a scale from 1 to 25 on which extreme pixels count 0. Its limits are ours."""
     counts = cv2.calcHist([frame.pixels], [0], None, [256], [0, 256]).ravel()
     return float(counts @ _CONTRAST_OF_LEVEL) / frame.pixels.size
 

@@ -23,13 +23,14 @@ _MIRRORED = np.r_[1, np.full(_HALF - 1, 2)]
 def vertical_power(frame: Frame) -> float:
     """IQF2: power of a 2x8 kernel with -1 above and 1 below, in grey levels squared.
 
-    The paper names a vertical sum-modulus-difference filter (after Wei et al. 2006); the size is reconstructed.
+    The paper names a vertical sum-modulus-difference filter (after Wei et al. 2006).
+    Its size is reconstructed.
     """
     return mean_square_difference(frame.sums_of_8_across[1:], frame.sums_of_8_across[:-1])
 
 
 def vertical_difference(frame: Frame) -> float:
-    """IQF18: mean absolute difference of adjacent rows, in grey levels. Our choice of second vertical filter."""
+    """IQF18: mean absolute difference of adjacent rows, in grey levels. The filter is our choice."""
     return mean_absolute_difference(frame.pixels[1:], frame.pixels[:-1])
 
 
@@ -98,7 +99,7 @@ def _strip_layout(height: int, width: int) -> _StripLayout:
 
 
 def global_spectral_share(frame: Frame) -> float:
-    """IQF20: the share (0 to 1) of the spectrum within 1.5 decades of its centre, on a square of 5 iris radii.
+    """IQF20: the share (0 to 1) of the spectrum within 1.5 decades of its centre, over 5 iris radii.
 
     The paper gives the outline (after Zuo and Schmid 2009); the constants are reconstructed.
     """
@@ -109,7 +110,7 @@ def global_spectral_share(frame: Frame) -> float:
 
 def _log_spectrum(frame: Frame) -> Floats:
     side = round(5 * frame.iris.r)
-    square = cv2.medianBlur(frame.square(frame.iris.x, frame.iris.y, side), 3).astype(np.float32)
+    square: Array = cv2.medianBlur(frame.square(frame.iris.x, frame.iris.y, side), 3).astype(np.float32)
     sigma = (side / _SPECTRUM_SIDE - 1) / 2
     if sigma > 0:
         square = cv2.GaussianBlur(square, (2 * int(3 * sigma + 0.5) + 1,) * 2, sigma)

@@ -96,7 +96,7 @@ def wavelet_band_energy(frame: Frame) -> float:
 def _mexican_hat(levels: Array, scale: float) -> Array:
     response, *others = (cv2.sepFilter2D(levels, -1, across, down) for across, down in _separable_hat(scale))
     for other in others:
-        response += other
+        cv2.add(response, other, response)
     return response
 
 
@@ -119,7 +119,7 @@ def _separable_hat(scale: float) -> list[tuple[Array, Array]]:
 
 
 def iris_image_ratio(frame: Frame) -> float:
-    """IQF19: the annulus's share of the frame, 0 to 1 (published). Meaningless on frames cropped to the iris."""
+    """IQF19: the annulus's share of the frame, 0 to 1 (published). Meaningless on cropped frames."""
     return frame.annulus.area / frame.pixels.size
 
 

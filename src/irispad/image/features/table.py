@@ -44,3 +44,8 @@ def feature_vector(
     """All 22 in order, NaN where not wanted, undefined, or in need of circles that the frame lacks."""
     possible = wanted if frame.has_eye else WITHOUT_CIRCLES.intersection(wanted)
     return np.array([feature(frame) if name in possible else np.nan for name, feature in features.items()])
+
+
+def log_scaled(features: Floats) -> Floats:
+    """Features on a scale where their long upper tails are tame. The offset keeps a share of 0 finite."""
+    return np.asarray(np.log(features + 0.01))

@@ -1,0 +1,48 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+import irispad
+from irispad.detectors.model_file import write_members
+
+
+def with_header(members, **changes):
+    return {**members, "model.json": json.dumps(json.loads(members["model.json"]) | changes).encode()}
+
+
+def pickled_array():
+    buffer = io.BytesIO()
+    np.save(buffer, np.array([{}]), allow_pickle=True)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda members: with_header(members, format_version=99), "upgrade irispad"),
+        (lambda members: with_header(members, method="future"), "newer irispad"),
+        (lambda members: with_header(members, threshold=2), "threshold"),
+        (lambda members: with_header(members, provenance={}), "damaged"),
+        (lambda members: {name: data for name, data in members.items() if name != "means.npy"}, "means"),
+        (lambda members: {**members, "means.npy": pickled_array()}, "damaged"),
+        (lambda members: {"notes.txt": b"hello"}, "not an irispad model"),
+    ],
+)
+def test_a_wrong_model_is_refused(quality_model, tmp_path, change, cause):
+    write_members(tmp_path / "m.irispad", change(quality_model.members()))
+    with pytest.raises(irispad.IrispadError, match=f"m.irispad: .*{cause}"):
+        irispad.load_model(tmp_path / "m.irispad")
+
+
+def test_a_cut_off_model_is_refused(quality_model_file, tmp_path):
+    (tmp_path / "m.irispad").write_bytes(quality_model_file.read_bytes()[:-40])
+    with pytest.raises(irispad.IrispadError, match="damaged"):
+        irispad.load_model(tmp_path / "m.irispad")
+
+
+def test_a_model_file_holds_only_json_and_arrays(quality_model_file):
+    with zipfile.ZipFile(quality_model_file) as archive:
+        assert set(archive.namelist()) == {"model.json", "selected.npy", "means.npy", "variances.npy"}
