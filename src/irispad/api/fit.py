@@ -1,7 +1,7 @@
 """Fitting a model whose threshold keeps the false-reject promise."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from irispad.api.sampling import Measured, measure_dataset
 from irispad.core.arrays import Flags, Floats
 from irispad.core.errors import FitError, UsageError
 from irispad.core.progress import Progress, no_progress
+from irispad.core.values import Entry
 from irispad.core.words import counted, percent
-from irispad.datasets.dataset import Dataset, load_dataset
+from irispad.datasets.dataset import Dataset, load_dataset, with_gaze_options
 from irispad.detectors.method import Method, Samples, Weights
 from irispad.detectors.model import Model
 from irispad.detectors.provenance import Fingerprints, Provenance, SpeciesRate
@@ -79,11 +80,8 @@ def fit(
         raise UsageError(f"the seed must not be negative, but is {seed}")
     if not isinstance(dataset, Dataset):
         dataset = load_dataset(Path(dataset), method_class(method).kind if method else None)
-    entries = [
-        replace(entry, gaze={**entry.gaze, **(gaze or {})})
-        for entry in dataset.entries
-        if "test" not in (entry.split or "")
-    ]
+    dataset = with_gaze_options(dataset, gaze or {})
+    entries = [entry for entry in dataset.entries if "test" not in (entry.split or "")]
     if not entries:
         raise FitError(f"{dataset.source}: every entry is in the test split, so none is left to fit on")
     notes = list(dataset.notes)
@@ -96,7 +94,20 @@ def fit(
     if retrain or segmentation:
         raise UsageError("--segmentation goes with --retrain, and --retrain with the network method")
     chosen = method_class(method or DEFAULT_METHODS[kind_of(entries[0].path)]).with_params(params or {})
+    if "presentation" in entries[0].columns:
+        entries = _one_channel(entries, chosen, named=method is not None)
     return fit_measured(measure_dataset(chosen, entries, seed, jobs, progress), goal, seed, notes=notes)
+
+
+def _one_channel(entries: list[Entry], method: Method[Any], named: bool) -> list[Entry]:
+    """Of a manifest that pairs images with recordings, the rows for `method`."""
+    own = [entry for entry in entries if kind_of(entry.path) == method.kind]
+    if 0 < len(own) < len(entries) and not named:
+        raise UsageError(
+            "the dataset pairs images with recordings: fit once with --method network and once with "
+            "--method oculomotor, then give both models to check"
+        )
+    return own or entries
 
 
 def fit_measured(
@@ -135,7 +146,8 @@ def fit_measured(
         seed=seed,
         notes=(*notes, *_caveats(measured, goal, species, backed, subjects_named=None not in people)),
     )
-    return Model(method, method.fit(samples[samples.judged], measured.weights, seed), threshold, provenance)
+    weights = method.fit(samples[samples.judged], measured.weights, seed)
+    return Model(method, weights, threshold, left_out.paired_threshold(goal), provenance)
 
 
 def score_samples(method: Method[Any], samples: Samples, weights: Weights) -> Floats:
@@ -188,6 +200,14 @@ class _LeftOut:
             return threshold_for_apcer(self.scores[attacks], self.samples.species[attacks], goal.apcer)
         subjects = self.samples.subjects[self.bona_fide]
         return threshold_for_bpcer(self.scores[self.bona_fide], subjects, goal.bpcer or DEFAULT_BPCER)[0]
+
+    def paired_threshold(self, goal: Goal) -> float:
+        """The threshold for half the BPCER, as far as `max_apcer` allows."""
+        if goal.apcer:
+            return self.threshold(goal)
+        wanted = self.threshold(Goal(bpcer=(goal.bpcer or DEFAULT_BPCER) / 2))
+        allowed = self.threshold(Goal(apcer=goal.max_apcer)) if 0 < goal.max_apcer < 1 else goal.max_apcer
+        return max(self.threshold(goal), min(wanted, allowed))
 
     def species_rates(self, threshold: float, trained_on: Samples) -> tuple[SpeciesRate, ...]:
         attacks = trained_on[trained_on.is_attack]

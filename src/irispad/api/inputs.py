@@ -1,6 +1,6 @@
 """From what users name (files, folders, manifests, arrays) to presentations."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from os import PathLike
@@ -12,19 +12,19 @@ import numpy as np
 from irispad.core.arrays import Array
 from irispad.core.errors import InputError, UsageError
 from irispad.core.values import Entry, Kind
-from irispad.datasets.folders import files_in, kind_by_name
+from irispad.datasets.folders import Folder, kind_by_name
+from irispad.datasets.records import each_image
 from irispad.gaze.options import options_among
 from irispad.gaze.recording import Recording
-from irispad.image.reading import IrisImage, image_from_array, read_image
+from irispad.image.reading import IrisImage, image_from_array, read_images
+from irispad.video.clip import Clip
 
 if TYPE_CHECKING:
     from irispad.core.manifest import Manifest
 
-Presentation: TypeAlias = IrisImage | Recording
-Source: TypeAlias = str | PathLike[str] | Array | Entry | Presentation
-
-MANIFEST_NAME = "manifest.csv"
-"""What `simulate` writes beside its files, and so no recording."""
+Presentation: TypeAlias = IrisImage | Recording | Clip
+Source: TypeAlias = str | PathLike[str] | Array | Iterable[Array] | Entry | Presentation
+Group: TypeAlias = "Sequence[Entry] | Folder | Manifest"
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,10 @@ class Inputs:
     """The entries behind a command's arguments, in order."""
 
     arguments: Sequence[Path]
-    groups: Sequence["Collection[Entry] | Manifest"]
+    groups: Sequence[Group]
     columns: Sequence[str]
     """`path`, and every other column of any manifest."""
+    kinds: frozenset[Kind]
     gaze: Mapping[str, object] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -48,24 +49,42 @@ class Inputs:
         """Every file that is read, manifests included."""
         return chain(self.arguments, (entry.path for entry in self))
 
+    def listed(self) -> "Inputs":
+        """With an entry for each image, fixed now, so that what is then written into a folder is no input."""
+        return replace(self, groups=[list(each_image(group)) for group in self.groups])
+
+    def presentations(self) -> Iterator[tuple[Entry, ...]]:
+        """Each entry alone, but rows of one manifest that share a `presentation` value together."""
+        for group in self.groups:
+            entries = replace(self, groups=[group])
+            if "presentation" not in self.columns:
+                yield from zip(entries)
+                continue
+            together: dict[object, list[Entry]] = {}
+            for index, entry in enumerate(entries):
+                together.setdefault(entry.columns.get("presentation") or index, []).append(entry)
+            yield from map(tuple, together.values())
+
 
 def find_inputs(
     arguments: Iterable[Path], kind: Kind | None = None, gaze: Mapping[str, object] | None = None
 ) -> Inputs:
     """Expand folders and manifests. `kind` says which files of a folder count."""
     arguments = list(arguments)
-    groups: list[Collection[Entry] | Manifest] = []
-    columns = ["path"]
+    groups: list[Group] = []
+    columns, kinds = ["path"], set[Kind]()
     for path in arguments:
         if path.is_dir():
-            files = files_in(path, kind)
-            groups.append([Entry(file) for file in files if file.name != MANIFEST_NAME or len(files) == 1])
+            groups.append(folder := Folder(path, kind))
+            kinds |= folder.kinds
         elif manifest := _as_manifest(path):
             groups.append(manifest)
             columns += manifest.columns
+            kinds |= set(map(kind_of, manifest.examples()))
         else:
             groups.append([Entry(path)])
-    return Inputs(arguments, groups, list(dict.fromkeys(columns)), gaze or {})
+            kinds.add(kind_of(path))
+    return Inputs(arguments, groups, list(dict.fromkeys(columns)), frozenset(kinds), gaze or {})
 
 
 def _as_manifest(path: Path) -> "Manifest | None":
@@ -81,26 +100,48 @@ def kind_of(path: Path) -> Kind:
     return kind_by_name(path) or "image"
 
 
-def stem_of(path: Path) -> str:
-    """The name that outputs take after: `trial.asc.gz` gives `trial`."""
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+def stem_of(entry: Entry) -> str:
+    """The name that outputs take after: `trial.asc.gz` gives `trial`, and a record's left eye `name_left`."""
+    path = entry.path
+    stem = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    return f"{stem}_{entry.columns['eye']}" if entry.part is not None and entry.columns.get("eye") in ("left", "right") else stem
 
 
 def load(source: Source) -> Presentation:
-    """The presentation in a file or array."""
-    if isinstance(source, IrisImage | Recording):
-        return source
-    if isinstance(source, np.ndarray):
-        return image_from_array(source)
+    """The one presentation in a file, an array or a series of arrays."""
+    presentation, *others = load_all(source)
+    if others:
+        raise InputError(presentation.name, f"holds {len(others) + 1} images; take each from irispad.read_images")
+    return presentation
+
+
+def load_all(source: Source) -> Sequence[Presentation]:
+    """Several only for an ISO/IEC 19794-6 record of several images."""
+    if isinstance(source, IrisImage | Recording | Clip):
+        return [source]
+    if isinstance(source, np.ndarray) and not (source.ndim == 4 or source.shape[2:] >= (32,)):
+        return [image_from_array(source)]
     if isinstance(source, str | PathLike):
         source = Entry(Path(source))
-    if not isinstance(source, Entry):
-        raise UsageError(f"expected a file name, a NumPy image or a Recording, not {type(source).__name__}")
-    if kind_of(source.path) == "image" and (kind_by_name(source.path) or "columns" not in source.gaze):
-        return read_image(source.path)
+    if isinstance(source, Entry):
+        return _read(source)
+    if isinstance(source, Iterable) and not isinstance(source, bytes | bytearray):
+        return [Clip.from_frames(source)]
+    raise UsageError(f"expected a file name, a NumPy image, frames or a Recording, not {type(source).__name__}")
+
+
+def _read(entry: Entry) -> Sequence[Presentation]:
+    kind = kind_by_name(entry.path) or ("gaze" if "columns" in entry.gaze else "image")
+    if kind == "image":
+        images = read_images(entry.path)
+        return images if entry.part is None else images[entry.part : entry.part + 1]
+    if kind == "video":
+        from irispad.video.files import read_clip
+
+        return [read_clip(entry.path)]
     from irispad.gaze.reading import read_gaze
 
     try:
-        return read_gaze(source.path, **{**source.gaze, **options_among(source.columns)})
+        return [read_gaze(entry.path, **{**entry.gaze, **options_among(entry.columns)})]
     except UsageError as error:
-        raise InputError(source.path, str(error)) from error
+        raise InputError(entry.path, str(error)) from error

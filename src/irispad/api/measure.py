@@ -1,36 +1,58 @@
 """Measurements, one at a time or for a batch with masks and plots."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from irispad.api.inputs import Inputs, Source, kind_of, load, stem_of
-from irispad.api.measure_gaze import GazeMeasurement, measure_gaze, measure_incomplete
-from irispad.api.measure_image import ImageMeasurement, measure_image
-from irispad.core.batch import run_batch
+from irispad.api import measure_clip, measure_gaze, measure_image
+from irispad.api.check import unreadable_result
+from irispad.api.inputs import Inputs, Presentation, Source, kind_of, load, load_all, stem_of
+from irispad.api.measure_clip import ClipMeasurement
+from irispad.api.measure_gaze import GazeMeasurement
+from irispad.api.measure_image import ImageMeasurement
+from irispad.core.batch import Workers, run_batch
 from irispad.core.errors import InputError, UsageError
 from irispad.core.files import OutputNames
-from irispad.core.values import Entry
+from irispad.core.values import Entry, Kind
 from irispad.gaze.recording import Recording
 from irispad.gaze.track import IncompleteRecordingError
 from irispad.image.writing import write_png
+from irispad.video.clip import Clip
 
-Measurement: TypeAlias = ImageMeasurement | GazeMeasurement
+Measurement: TypeAlias = ImageMeasurement | GazeMeasurement | ClipMeasurement
+
+_COLUMNS = {"image": measure_image.COLUMNS, "gaze": measure_gaze.COLUMNS, "video": measure_clip.COLUMNS}
 
 
 def measure(source: Source, segmenter: str = "network") -> Measurement:
     """What is found in one presentation. `segmenter`, for images, is `network` or `hough`."""
     try:
-        presentation = load(source)
+        return _measured(load(source), segmenter)
     except IncompleteRecordingError as error:
-        return measure_incomplete(error)
+        return measure_gaze.measure_incomplete(error)
+
+
+def _measured(presentation: Presentation, segmenter: str) -> Measurement:
     if isinstance(presentation, Recording):
-        return measure_gaze(presentation)
-    return measure_image(presentation, segmenter)
+        return measure_gaze.measure_gaze(presentation)
+    if isinstance(presentation, Clip):
+        return measure_clip.measure_clip(presentation)
+    return measure_image.measure_image(presentation, segmenter)
+
+
+def columns_for(kinds: Collection[Kind]) -> list[str]:
+    """The columns of `measure --out`."""
+    return ["kind", *(name for kind, names in _COLUMNS.items() if kind in kinds for name in names), "reason"]
+
+
+class Task(NamedTuple):
+    entry: Entry
+    mask: Path | None
+    plot: Path | None
 
 
 @dataclass(frozen=True)
@@ -42,40 +64,36 @@ class MeasuredRow:
     unreadable: bool = False
 
 
-def measure_all(
-    inputs: Inputs,
-    segmenter: str,
-    masks: Path | None = None,
-    plots: Path | None = None,
-    jobs: int | None = None,
-) -> Iterator[MeasuredRow]:
-    """Rows in input order. Masks and plots are named after their inputs."""
+def measuring_tasks(inputs: Inputs, masks: Path | None, plots: Path | None) -> Iterator[Task]:
+    """Masks and plots are named after their inputs."""
     if masks and plots and masks.resolve() == plots.resolve():
         raise UsageError("--masks and --plot need different folders, since both name files after the inputs")
+    inputs = inputs.listed() if masks or plots else inputs
     mask_for, plot_for = _namer(masks, inputs), _namer(plots, inputs)
-    tasks = ((entry, mask_for(entry), plot_for(entry)) for entry in inputs)
-    return run_batch(partial(_measure_entry, segmenter), tasks, len(inputs), jobs)
+    return (Task(entry, mask_for(entry), plot_for(entry)) for entry in inputs)
+
+
+def measure_batch(tasks: Iterable[Task], total: int, segmenter: str, jobs: Workers) -> Iterator[Sequence[MeasuredRow]]:
+    """For each task its row, or one for each image of a record."""
+    return run_batch(partial(_measure_entry, segmenter, Path.cwd() if isinstance(jobs, str) else Path()), tasks, total, jobs)
 
 
 def _namer(folder: Path | None, inputs: Inputs) -> Callable[[Entry], Path | None]:
     names = OutputNames(folder, inputs.paths()) if folder else None
-    return lambda entry: names.claim(stem_of(entry.path), ".png") if names else None
+    return lambda entry: names.claim(stem_of(entry), ".png") if names else None
 
 
-def _measure_entry(segmenter: str, task: tuple[Entry, Path | None, Path | None]) -> MeasuredRow:
-    entry, mask_path, plot_path = task
+def _measure_entry(segmenter: str, base: Path, task: Task) -> list[MeasuredRow]:
+    name, entry = str(task.entry.path), replace(task.entry, path=base / task.entry.path)
     try:
-        found = measure(entry, segmenter)
+        measurements = [_measured(presentation, segmenter) for presentation in load_all(entry)]
+    except IncompleteRecordingError as error:
+        measurements = [measure_gaze.measure_incomplete(error)]
     except InputError as error:
-        row = {
-            "input": str(entry.path),
-            "kind": kind_of(entry.path),
-            "features": None,
-            "reason": f"file unreadable: {error.cause}",
-        }
-        return MeasuredRow(row, "-", unreadable=True)
-    if mask_path and isinstance(found, ImageMeasurement):
-        write_png(mask_path, found.mask.astype(np.uint8) * 255)
-    if plot_path:
-        found.plot(plot_path)
-    return MeasuredRow(found.to_dict(), found.summary())
+        failed = unreadable_result(name, kind_of(entry.path), error)
+        return [MeasuredRow({"input": name, "kind": failed.kind, "features": None, "reason": failed.reason}, "-", True)]
+    if task.mask and isinstance(measurements[0], ImageMeasurement):
+        write_png(base / task.mask, measurements[0].mask.astype(np.uint8) * 255)
+    if task.plot:
+        measurements[0].plot(base / task.plot)
+    return [MeasuredRow({**found.to_dict(), "input": name}, found.summary()) for found in measurements]

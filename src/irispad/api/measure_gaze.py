@@ -1,9 +1,9 @@
 """What is found in a gaze recording: its samples, its I-VT units and the paper's 18 features."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from irispad.api.plotting import Plotted
 from irispad.core.errors import NoResponseError
 from irispad.core.values import Kind
 from irispad.core.words import counted
@@ -13,11 +13,14 @@ from irispad.gaze.recording import Recording
 from irispad.gaze.track import IncompleteRecordingError
 from irispad.gaze.units import find_units
 
-CSV_COLUMNS = ("eye", "samples", "lost", "rate_hz", "units", *FEATURE_NAMES)
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+COLUMNS = ("eye", "samples", "lost", "rate_hz", "units", *FEATURE_NAMES)
 
 
 @dataclass(frozen=True, eq=False)
-class GazeMeasurement:
+class GazeMeasurement(Plotted):
     """Without features, `reason` says why."""
 
     kind: ClassVar[Kind] = "gaze"
@@ -47,12 +50,11 @@ class GazeMeasurement:
         ]
         return ", ".join(str(part) for part in parts if part)
 
-    def plot(self, path: Path) -> None:
-        """Draw the traces with units, lost samples and the target. Nothing is drawn without degrees."""
-        from irispad.gaze.plot import plot_recording
+    def figure(self) -> "Figure | None":
+        """The traces with units, lost samples and the target. Nothing is drawn without degrees."""
+        from irispad.gaze.plot import recording_figure
 
-        if self.recording:
-            plot_recording(self.recording.resampled(), f"{Path(self.input).name}: {self.summary()}", path)
+        return recording_figure(self.recording.resampled()) if self.recording else None
 
 
 def measure_gaze(recording: Recording) -> GazeMeasurement:

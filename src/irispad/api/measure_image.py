@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from irispad.api.plotting import Plotted
 from irispad.core.arrays import Flags
 from irispad.core.errors import NoResponseError, UsageError
 from irispad.core.values import Kind
@@ -18,8 +18,12 @@ from irispad.image.features.table import NAMES, feature_vector
 from irispad.image.geometry import Circle, Eye
 from irispad.image.reading import IrisImage
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 SEGMENTERS = ("network", "hough")
-CSV_COLUMNS = (
+COLUMNS = (
+    "eye",
     "width",
     "height",
     *(f"{circle}_{part}" for circle in ("pupil", "iris") for part in "xyr"),
@@ -30,7 +34,7 @@ CSV_COLUMNS = (
 
 
 @dataclass(frozen=True, eq=False)
-class ImageMeasurement:
+class ImageMeasurement(Plotted):
     """Circles are in the input's pixels. Without an eye they are None, and `reason` says why."""
 
     kind: ClassVar[Kind] = "image"
@@ -84,6 +88,7 @@ class ImageMeasurement:
         return {
             "input": self.input,
             "kind": self.kind,
+            **({"eye": self.image.eye} if self.image.eye else {}),
             "width": self.width,
             "height": self.height,
             "pupil": self.pupil and self.pupil._asdict(),
@@ -104,11 +109,11 @@ class ImageMeasurement:
         )
         return f"{self.width}x{self.height}, {', '.join(circles)}"
 
-    def plot(self, path: Path) -> None:
-        """Draw the circles, the features' regions, the spectrum and the built-in model's evidence."""
-        from irispad.api.plot_image import plot_image
+    def figure(self) -> "Figure":
+        """The circles, the features' regions, the spectrum and the built-in model's evidence."""
+        from irispad.api.plot_image import image_figure
 
-        plot_image(self, path)
+        return image_figure(self)
 
 
 def _without_nan(values: Mapping[str, float]) -> dict[str, float | None]:

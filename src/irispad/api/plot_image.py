@@ -1,7 +1,5 @@
 """The picture of `irispad measure --plot` for an image."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib import patches
 from matplotlib.axes import Axes
@@ -9,7 +7,6 @@ from matplotlib.figure import Figure
 
 from irispad.api.check import check
 from irispad.api.measure_image import ImageMeasurement
-from irispad.core.files import atomic_write
 from irispad.detectors.builtin import builtin_model
 from irispad.detectors.network import evidence_map
 from irispad.image.features import motion, occlusion
@@ -20,15 +17,10 @@ from irispad.image.views import EYE_SIDE, STRIP_LENGTH, detector_view
 _EVIDENCE_RANGE = 15
 
 
-def plot_image(found: ImageMeasurement, path: Path) -> None:
-    """Write the panels as a PNG."""
+def image_figure(found: ImageMeasurement) -> Figure:
     with_evidence = found.eye is not None and found.segmenter == "network"
     figure = Figure(figsize=(15 if with_evidence else 10, 4.9), layout="constrained")
     panels = figure.subplots(1, 2 + with_evidence, width_ratios=[4, 3, 4.4][: 2 + with_evidence])
-    figure.suptitle(
-        ascii(Path(found.input).name)[1:-1] if not found.input.isprintable() else Path(found.input).name,
-        parse_math=False,
-    )
     frame = Frame(found.image.pixels, found.eye)
     panels[0].imshow(frame.pixels, cmap="gray", vmin=0, vmax=255)
     panels[0].set_title(found.reason or f"Circles ({found.segmenter}) and feature regions")
@@ -37,8 +29,7 @@ def plot_image(found: ImageMeasurement, path: Path) -> None:
     _draw_spectrum(panels[1], frame)
     if found.eye and with_evidence:
         _draw_evidence(panels[2], found, found.eye)
-    with atomic_write(path) as stream:
-        figure.savefig(stream, format="png", dpi=100)
+    return figure
 
 
 def _draw_regions(panel: Axes, frame: Frame, eye: Eye) -> None:

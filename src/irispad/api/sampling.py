@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from irispad.api.inputs import load
+from irispad.api.inputs import kind_of, load
+from irispad.api.models import Models
+from irispad.api.watch import Watch
 from irispad.core.arrays import Array, Flags, Floats
 from irispad.core.batch import run_batch
 from irispad.core.errors import FitError, InputError, NoResponseError
@@ -16,6 +18,7 @@ from irispad.core.files import file_digest
 from irispad.core.progress import Progress, no_progress
 from irispad.core.values import Entry
 from irispad.detectors.method import BONA_FIDE, Method, Samples, Weights
+from irispad.video.clip import Clip
 
 UNNAMED_SPECIES = "attack"
 _EXAMPLES = 25
@@ -55,8 +58,12 @@ def measure_dataset(
     bona_fide = [entry for entry in entries if entry.label == "bona_fide"]
     if not bona_fide:
         raise FitError("the dataset has no bona fide presentation")
-    examples = bona_fide[:: max(1, len(bona_fide) // _EXAMPLES)]
-    method, starting_weights = method.prepared([_load_for(method, entry) for entry in examples])
+    if method.kind == "gaze" and kind_of(entries[0].path) == "video":
+        method = method.with_params({**asdict(method), "from_video": True})
+    examples = [_load_for(method, entry) for entry in bona_fide[:: max(1, len(bona_fide) // _EXAMPLES)]]
+    if all(isinstance(example, str) for example in examples):
+        raise FitError(f"no bona fide presentation could be measured: {examples[0]}")
+    method, starting_weights = method.prepared([it for it in examples if not isinstance(it, str)])
     weights = weights or starting_weights
     real_species = frozenset(_species(entry) for entry in entries) - {BONA_FIDE}
     work = partial(_measure_entry, method, weights, real_species, seed)
@@ -116,12 +123,19 @@ def _species(entry: Entry) -> str:
 
 
 def _load_for(method: Method[Any], entry: Entry) -> Any:
+    """What `method` measures of an entry, or why it never gets to."""
     presentation = load(entry)
-    if presentation.kind != method.kind:
+    if presentation.kind != method.source:
         raise InputError(
-            entry.path, f"its kind is {presentation.kind}, but {method.name} takes {method.kind}"
+            entry.path, f"its kind is {presentation.kind}, but {method.name} takes {method.source}"
         )
-    return presentation
+    if not isinstance(presentation, Clip):
+        return presentation
+    # A clip that another channel stops counts against the false-reject rate, which so holds for them all.
+    watch = Watch.over(presentation, Models())
+    if not (result := watch.result()):
+        return result.reason
+    return watch.trace.recording() or "the clip shows no glint"
 
 
 def _measure_entry(
@@ -129,7 +143,7 @@ def _measure_entry(
 ) -> tuple[str, list[tuple[str, Floats | str]]]:
     def measured(presentation: Any) -> Floats | str:
         try:
-            return method.measure(presentation, weights)
+            return presentation if isinstance(presentation, str) else method.measure(presentation, weights)
         except NoResponseError as refusal:
             return str(refusal)
 

@@ -1,13 +1,13 @@
 """Writing simulated attacks, with a manifest that ties each to its source."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from irispad.api.inputs import MANIFEST_NAME, Inputs, kind_of, load, stem_of
+from irispad.api.inputs import Inputs, Presentation, kind_of, load, stem_of
 from irispad.api.measure_image import find_eye
 from irispad.core.batch import run_batch
 from irispad.core.csv_output import csv_rows
@@ -15,14 +15,19 @@ from irispad.core.errors import InputError, NoResponseError, UsageError
 from irispad.core.files import OutputNames, file_digest
 from irispad.core.values import Entry
 from irispad.core.words import known_species
+from irispad.datasets.folders import MANIFEST_NAME
 from irispad.gaze.options import options_among
 from irispad.gaze.recording import Recording
 from irispad.gaze.writing import write_gaze
 from irispad.image.writing import write_png
+from irispad.simulate.clip_attacks import CLIP_ATTACKS, attack_clip
 from irispad.simulate.gaze_attacks import GAZE_ATTACKS
 from irispad.simulate.image_attacks import IMAGE_ATTACKS, recaptured
+from irispad.video.clip import Clip
 
-SPECIES = tuple(dict.fromkeys([*IMAGE_ATTACKS, *GAZE_ATTACKS]))
+_SPECIES = {"image": list(IMAGE_ATTACKS), "gaze": list(GAZE_ATTACKS), "video": list(CLIP_ATTACKS)}
+_SUFFIXES = {"image": ".png", "gaze": ".csv", "video": ".mp4"}
+SPECIES = tuple(dict.fromkeys(name for names in _SPECIES.values() for name in names))
 _OWN_COLUMNS = ("path", "label", "species", "subject", "simulated", "source")
 
 
@@ -48,14 +53,14 @@ def simulate_all(
         raise InputError(manifest, "exists already and would be lost; choose another folder for --out")
     names = OutputNames(folder, [*inputs.paths(), *(folder.iterdir() if folder.is_dir() else ())])
     tasks = (
-        (entry, names.claim(f"{stem_of(entry.path)}_{species}", _suffix(entry, species))) for entry in inputs
+        (entry, names.claim(f"{stem_of(entry)}_{species}", _suffix(entry, species))) for entry in inputs
     )
     outcomes = run_batch(partial(_simulate_entry, species, seed), tasks, len(inputs), jobs)
     # The source's geometry and physical artefact are not the simulated attack's.
     carried = [
         name
         for name in inputs.columns
-        if name not in ("instrument", "mask") and not name.startswith(("pupil_", "iris_"))
+        if name not in ("instrument", "mask", "presentation") and not name.startswith(("pupil_", "iris_"))
     ]
     with csv_rows(manifest, list(dict.fromkeys([*_OWN_COLUMNS, *carried]))) as write:
         for entry, outcome in zip(inputs, outcomes, strict=True):
@@ -76,7 +81,8 @@ def simulate_all(
 
 
 def _suffix(entry: Entry, species: str) -> str:
-    return ".csv" if kind_of(entry.path) == "gaze" or species not in IMAGE_ATTACKS else ".png"
+    # A table with an odd ending is taken for an image until it is read.
+    return _SUFFIXES["gaze" if species.startswith("print_sas") else kind_of(entry.path)]
 
 
 def _simulate_entry(species: str, seed: int, task: tuple[Entry, Path]) -> Simulated:
@@ -85,18 +91,25 @@ def _simulate_entry(species: str, seed: int, task: tuple[Entry, Path]) -> Simula
         return Simulated(entry.path, None, "it is an attack already")
     try:
         presentation = load(entry)
-        possible = GAZE_ATTACKS if isinstance(presentation, Recording) else IMAGE_ATTACKS
-        if species not in possible:
-            raise NoResponseError(f"{presentation.kind} attacks are: {', '.join(possible)}")
+        if species not in _SPECIES[presentation.kind]:
+            raise NoResponseError(f"{presentation.kind} attacks are: {', '.join(_SPECIES[presentation.kind])}")
         rng = np.random.default_rng([seed, int(file_digest(entry.path)[:16], 16), *species.encode()])
-        if isinstance(presentation, Recording):
-            write = partial(write_gaze, target, GAZE_ATTACKS[species](presentation.resampled(), rng))
-        else:
-            attack = recaptured(presentation, find_eye(presentation, "network"), IMAGE_ATTACKS[species], rng)
-            write = partial(write_png, target, attack.pixels)
+        write = _attack_writer(presentation, species, rng)
     except InputError as error:
         return Simulated(entry.path, None, f"file unreadable: {error.cause}", unreadable=True)
     except NoResponseError as refusal:
         return Simulated(entry.path, None, str(refusal))
-    write()
+    write(target)
     return Simulated(entry.path, target)
+
+
+def _attack_writer(live: Presentation, species: str, rng: np.random.Generator) -> Callable[[Path], None]:
+    if isinstance(live, Recording):
+        recording = GAZE_ATTACKS[species](live.resampled(), rng)
+        return lambda path: write_gaze(path, recording)
+    find = partial(find_eye, segmenter="network")
+    if isinstance(live, Clip):
+        from irispad.video.files import write_clip
+
+        return partial(write_clip, clip=attack_clip(live, species, find, rng))
+    return partial(write_png, pixels=recaptured(live, find(live), IMAGE_ATTACKS[species], rng).pixels)

@@ -1,53 +1,114 @@
 """`irispad check`."""
 
-from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, CsvPath, InputPaths, Jobs, ModelPath
-from irispad.cli.printing import inert, print_error, progress_bar
+from irispad.cli.options import AsJson, Jobs, ModelPaths, Resume, RowsPath, Scheduler, workers
+from irispad.cli.printing import inert
+from irispad.core.errors import UsageError
 
-_CSV_COLUMNS = ("score", "threshold", "verdict", "reason", "likely_species", "elapsed_ms")
+if TYPE_CHECKING:
+    from irispad.api.inputs import Inputs
+    from irispad.cli.rows import Row
+    from irispad.core.values import Result
+
+_COLUMNS = ("score", "threshold", "verdict", "reason", "likely_species", "eye", "elapsed_ms")
+_CHANNEL_COLUMNS = ("image_score", "movement_score", "pupil_score", "gaze_score")
 _HEADINGS = {"verdict": 11, "score": 6, "input": 0}
+
+
+class Submission(StrEnum):
+    livdet2025 = "livdet2025"
 
 
 @with_gaze_options
 def check(
-    paths: InputPaths,
-    model_path: ModelPath = None,
-    out: CsvPath = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="INPUT...", help="Images, clips, recordings, folders or manifests.")
+    ] = None,
+    model_paths: ModelPaths = None,
+    camera: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Watch this camera until there is a verdict.")
+    ] = None,
+    out: RowsPath = None,
+    resume: Resume = False,
+    submission: Annotated[
+        Submission | None, typer.Option("--format", help="Read a competition's list, and write its scores to --out.")
+    ] = None,
     as_json: AsJson = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     gaze: dict[str, str] | None = None,
 ) -> None:
     """Give a verdict for each presentation.
 
     Exits with 0 only if every one is bona fide, 1 if any is not, and 2 for wrong usage or an unreadable file.
     """
-    from irispad.api.check import check_all
+    from irispad.api.check import check_batch
     from irispad.api.inputs import find_inputs
-    from irispad.cli.rows import batch_output
+    from irispad.api.models import Models
+    from irispad.cli.rows import UNREADABLE, BatchOutput
     from irispad.core.files import refuse_overwriting
-    from irispad.detectors.model import load_model
+    from irispad.core.values import Entry
 
-    model = load_model(model_path) if model_path else None
-    refuse_overwriting(out, [model_path] if model_path else [])
-    inputs = find_inputs(paths, model.kind if model else None, gaze)
-    verdicts: Counter[str] = Counter()
-    any_unreadable = False
-    with batch_output(inputs, out, as_json, _CSV_COLUMNS, _HEADINGS) as emit:
-        results = progress_bar(check_all(inputs, model, jobs), len(inputs), "Checking")
-        for entry, result in zip(inputs, results, strict=True):
-            verdicts[result.verdict] += 1
-            remarks = [result.likely_species and f"likely {result.likely_species}", result.reason]
-            if result.unreadable:
-                any_unreadable, remarks = True, []
-                print_error(inert(f"{result.input}: {result.reason}"))
-            remark = f"  ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
-            score = None if result.score is None else f"{result.score:.4f}"
-            emit(entry, result.to_dict(), (result.verdict, score, result.input + remark))
-    if not as_json and (out or len(inputs) > 1):
-        tally = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.most_common())
+    if bool(paths) == (camera is not None):
+        raise UsageError("give either something to check, or --camera N")
+    if submission and not (out and paths and len(paths) == 1):
+        raise UsageError("--format takes one list, and needs --out")
+    models, paths = Models.of(model_paths), paths or []
+    inputs = _livdet_inputs(paths[0]) if submission else find_inputs(paths, models.folder_kind, gaze)
+    refuse_overwriting(out, model_paths or [])
+    refuse_overwriting(out, inputs.paths())
+    fused = "video" in inputs.kinds or "presentation" in inputs.columns or camera is not None
+    columns = (("index", "filename"), ("score",)) if submission else (inputs.columns, _COLUMNS + fused * _CHANNEL_COLUMNS)
+    settings = repr((models.digest(), gaze)) if out else ""
+    output = BatchOutput("Checking", _HEADINGS, *columns, out, as_json, resume, settings)
+    if camera is None:
+        rows_of, chosen = _submission_rows if submission else _rows, workers(jobs, scheduler)
+        outcomes = output.run(
+            inputs.presentations(), len(inputs), lambda tasks, total: map(rows_of, check_batch(tasks, total, models, chosen))
+        )
+    else:
+        from irispad.api.stream import check_camera
+
+        tasks = [(Entry(Path(f"camera {camera}")),)]
+        outcomes = output.run(tasks, 1, lambda *_: [_rows([check_camera(camera, models)])])
+    if not as_json and (out or outcomes.total() > 1):
+        tally = ", ".join(f"{count:,} {verdict}" for verdict, count in outcomes.most_common())
         print(inert(f"{tally}; written to {out}" if out else tally))
-    raise typer.Exit(2 if any_unreadable else 0 if set(verdicts) == {"bona_fide"} else 1)
+    raise typer.Exit(2 if UNREADABLE in outcomes else 0 if set(outcomes) == {"bona_fide"} else 1)
+
+
+def _rows(results: Sequence["Result"]) -> list["Row"]:
+    from irispad.cli.rows import UNREADABLE, Row
+
+    rows = []
+    for result in results:
+        remarks = [result.eye and f"{result.eye} eye", result.likely_species and f"likely {result.likely_species}"]
+        remark = "; ".join(filter(None, [*remarks, None if result.unreadable else result.reason]))
+        score = None if result.score is None else f"{result.score:.4f}"
+        cells = result.verdict, score, f"{result.input}  ({remark})" if remark else result.input
+        rows.append(Row(result.to_dict(), cells, UNREADABLE if result.unreadable else result.verdict))
+    return rows
+
+
+def _livdet_inputs(path: Path) -> "Inputs":
+    from irispad.api.inputs import Inputs
+    from irispad.core.manifest import read_livdet_list
+
+    return Inputs([path], [read_livdet_list(path)], ["path"], frozenset({"image"}))
+
+
+def _submission_rows(results: Sequence["Result"]) -> list["Row"]:
+    """The competition's threshold is 0.5, and its validator takes no missing score."""
+    from irispad.api.check import one_verdict
+    from irispad.learning.fusion import EVEN, aligned
+
+    result = one_verdict(results)
+    score = 1.0 if result.score is None else float(aligned(result.score, result.threshold or 0))
+    return [row._replace(found={**row.found, "score": score, "threshold": EVEN}) for row in _rows([result])]

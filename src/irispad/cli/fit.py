@@ -40,14 +40,17 @@ def fit(
 ) -> None:
     """Fit a model for your sensor, from live captures alone or with attacks."""
     from irispad.api.fit import fit as fit_model
-    from irispad.core.files import refuse_overwriting
+    from irispad.core.files import refuse_overwriting, require_plain_file
+    from irispad.datasets.contents import contents
     from irispad.datasets.dataset import load_dataset
     from irispad.detectors.registry import method_class
 
     dataset = load_dataset(dataset_path, method_class(method).kind if method else None)
-    refuse_overwriting(
-        out, [dataset_path, segmentation or dataset_path, *(entry.path for entry in dataset.entries)]
-    )
+    require_plain_file(out)
+    refuse_overwriting(out, [segmentation or dataset_path, *dataset.paths()])
+    if not as_json:
+        print_facts(contents(dataset))
+        print()
     model = fit_model(
         dataset,
         method=method,

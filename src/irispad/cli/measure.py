@@ -2,13 +2,17 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, CsvPath, InputPaths, Jobs
-from irispad.cli.printing import inert, print_error, progress_bar
+from irispad.cli.options import AsJson, InputPaths, Jobs, Resume, RowsPath, Scheduler, workers
+from irispad.cli.printing import inert
+
+if TYPE_CHECKING:
+    from irispad.api.measure import MeasuredRow
+    from irispad.cli.rows import Row
 
 
 class Segmenter(StrEnum):
@@ -26,33 +30,38 @@ def measure(
     plot: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Draw what was found in each input.")
     ] = None,
-    out: CsvPath = None,
+    out: RowsPath = None,
+    resume: Resume = False,
     as_json: AsJson = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     gaze: dict[str, str] | None = None,
 ) -> None:
     """Report what is found: geometry, features and quality. --json and --out give every value."""
-    from irispad.api import measure_gaze, measure_image
-    from irispad.api.inputs import find_inputs, kind_of
-    from irispad.api.measure import measure_all
-    from irispad.cli.rows import batch_output
+    from irispad.api.inputs import find_inputs
+    from irispad.api.measure import columns_for, measure_batch, measuring_tasks
+    from irispad.cli.rows import UNREADABLE, BatchOutput
+    from irispad.core.files import refuse_overwriting
 
-    inputs = find_inputs(paths, gaze=gaze)
-    kinds = {kind_of(entry.path) for entry in inputs}
-    columns = [
-        *(measure_image.CSV_COLUMNS if "image" in kinds else ()),
-        *(measure_gaze.CSV_COLUMNS if "gaze" in kinds or gaze else ()),
-    ]
-    any_unreadable = False
-    with batch_output(inputs, out, as_json, ("kind", *columns, "reason"), {"found": 68, "input": 0}) as emit:
-        rows = progress_bar(measure_all(inputs, segmenter.value, masks, plot, jobs), len(inputs), "Measuring")
-        for entry, row in zip(inputs, rows, strict=True):
-            remark = row.found["reason"] or row.found.get("advice")
-            if row.unreadable:
-                any_unreadable = True
-                print_error(inert(f"{entry.path}: {remark}"))
-            remark = f"  ({remark})" if remark and not row.unreadable else ""
-            emit(entry, row.found, (row.summary, f"{entry.path}{remark}"))
+    inputs, chosen = find_inputs(paths, gaze=gaze), workers(jobs, scheduler)
+    refuse_overwriting(out, inputs.paths())
+    columns = columns_for(inputs.kinds | {"gaze"} if gaze else inputs.kinds)
+    settings = repr((segmenter, masks, plot, gaze))
+    output = BatchOutput("Measuring", {"found": 68, "input": 0}, inputs.columns, columns, out, as_json, resume, settings)
+    outcomes = output.run(
+        measuring_tasks(inputs, masks, plot),
+        len(inputs),
+        lambda tasks, total: (list(map(_row, rows)) for rows in measure_batch(tasks, total, segmenter.value, chosen)),
+    )
     if out and not as_json:
         print(inert(f"Written to {out}"))
-    raise typer.Exit(2 if any_unreadable else 0)
+    raise typer.Exit(2 if UNREADABLE in outcomes else 0)
+
+
+def _row(measured: "MeasuredRow") -> "Row":
+    from irispad.cli.rows import UNREADABLE, Row
+
+    name, remark = measured.found["input"], measured.found["reason"] or measured.found.get("advice")
+    if measured.unreadable:
+        return Row(measured.found, (measured.summary, name), UNREADABLE)
+    return Row(measured.found, (measured.summary, f"{name}  ({remark})" if remark else name), "measured")

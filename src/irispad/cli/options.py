@@ -25,6 +25,12 @@ def parse_params(pairs: list[str] | None) -> dict[str, str]:
     return {name.strip(): value for name, value in (pair.split("=", 1) for pair in pairs or [])}
 
 
+def workers(jobs: int | None, scheduler: str | None) -> int | str | None:
+    if jobs and scheduler:
+        raise UsageError("give either --jobs or --scheduler")
+    return scheduler or jobs
+
+
 InputPaths = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or manifests.")]
 DatasetPath = Annotated[
     Path, typer.Argument(metavar="DATASET", help="A manifest, or a folder with one subfolder a class.")
@@ -34,6 +40,17 @@ ModelPath = Annotated[
 ]
 CsvPath = Annotated[
     Path | None, typer.Option("--out", metavar="FILE.csv", help="Write the rows to a CSV file.")
+]
+ModelPaths = Annotated[
+    list[Path] | None,
+    typer.Option("--model", metavar="FILE", help="A model from `irispad fit`; twice for images and for gaze."),
+]
+RowsPath = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet.")
+]
+Resume = Annotated[bool, typer.Option("--resume", help="Go on with an interrupted --out.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster that sees the same files.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
 Jobs = Annotated[

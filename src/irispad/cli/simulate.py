@@ -18,7 +18,8 @@ def simulate(
         str,
         typer.Option(
             metavar="NAME",
-            help="Images: print, textured_lens, display. Gaze: print_sas1, print_sas2. Both: artificial_eye.",
+            help="Images: print, textured_lens, display, artificial_eye. Clips: still, print, display. "
+            "Gaze: print_sas1, print_sas2, artificial_eye.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the attacks and their manifest go.")],
@@ -32,11 +33,12 @@ def simulate(
     gaze: dict[str, str] | None = None,
 ) -> None:
     """Make simulated attacks from bona fide captures."""
-    from irispad.api.inputs import MANIFEST_NAME, find_inputs
+    from irispad.api.inputs import find_inputs
     from irispad.api.simulate import simulate_all
     from irispad.core.files import refuse_overwriting
+    from irispad.datasets.folders import MANIFEST_NAME
 
-    inputs = find_inputs(paths, gaze=gaze)
+    inputs = find_inputs(paths, gaze=gaze).listed()
     refuse_overwriting(calibration_maps, inputs.paths())
     written, any_unreadable = 0, False
     for outcome in progress_bar(simulate_all(inputs, species, out, seed, jobs), len(inputs), "Simulating"):

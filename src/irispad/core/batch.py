@@ -1,86 +1,65 @@
-"""Running one function over many inputs, in order, on as many cores as repay their start."""
+"""Running one function over many inputs, in order: here, on as many cores as repay it, or on a cluster."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_TRIAL_SECONDS = 0.3
-_SECONDS_THAT_REPAY_WORKERS = 3.0
-_CHUNK_SECONDS = 0.1
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
-)
-_work: Callable[[Any], Any]
+Workers: TypeAlias = int | str | None
+"""A number of processes, a Dask scheduler's address, or None for all cores if the batch proves long."""
+
+_TRIAL_SECONDS = 0.1
+_SECONDS_THAT_REPAY_WORKERS = 2.0
+_MOST_IN_A_CHUNK = 2000
 
 
 def run_batch(
-    work: Callable[[Item], Outcome], items: Iterable[Item], total: int, jobs: int | None = None
+    work: Callable[[Item], Outcome], items: Iterable[Item], total: int, jobs: Workers = None
 ) -> Iterator[Outcome]:
-    """`map(work, items)`, lazily. With `jobs` None, a batch that proves long goes to all cores."""
+    """`map(work, items)`, lazily."""
     remaining = iter(items)
-    done, spent = 0, 0.0
-    for item in remaining:
+    if isinstance(jobs, str):
+        yield from _in_workers(work, remaining, total, jobs)
+    spent = 0.0
+    for done, item in enumerate(remaining):
         started = time.perf_counter()
         outcome = work(item)
         # The first item pays for imports and sessions, so it says little about the rest.
         spent += time.perf_counter() - started if done else 0.0
-        done += 1
         yield outcome
-        if jobs == 1 or spent < _TRIAL_SECONDS:
-            continue
-        each = spent / (done - 1)
-        if jobs or each * (total - done) > _SECONDS_THAT_REPAY_WORKERS:
-            import loky
+        left = total - done - 1
+        if jobs != 1 and spent > _TRIAL_SECONDS and (jobs or spent / done * left > _SECONDS_THAT_REPAY_WORKERS):
+            from irispad.core.pools import core_count
 
-            jobs = jobs or loky.cpu_count()
-            if jobs > 1:
-                yield from _in_workers(work, remaining, jobs, max(1, int(_CHUNK_SECONDS / each)))
+            jobs = jobs or core_count()
+            if jobs != 1:
+                yield from _in_workers(work, remaining, left, jobs)
 
 
 def _in_workers(
-    work: Callable[[Item], Outcome], items: Iterator[Item], jobs: int, chunk_size: int
+    work: Callable[[Item], Outcome], items: Iterator[Item], left: int, jobs: int | str
 ) -> Iterator[Outcome]:
-    import loky
+    from irispad.core.pools import cluster, processes
 
-    # loky, unlike multiprocessing, does not import the caller's script again in each worker.
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_keep, initargs=(work, os.getpid()), env=_ONE_THREAD)
-    pending: deque[Any] = deque()
-    try:
-        while chunk := list(islice(items, chunk_size)):
-            pending.append(pool.submit(_run_chunk, chunk))
-            if len(pending) > 4 * jobs:
-                yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
-        pool.shutdown()
-
-
-def _keep(work: Callable[[Any], Any], parent: int) -> None:
-    import signal
-    import threading
-
-    global _work
-    _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
-
-
-def _leave_with(parent: int) -> None:
-    """End this worker if its parent is killed."""
-    started_under = os.getppid()
-    while os.getppid() in (parent, started_under):
-        time.sleep(1)
-    os._exit(1)
-
-
-def _run_chunk(chunk: list[Any]) -> list[Any]:
-    return [_work(item) for item in chunk]
+    with cluster(work, jobs) if isinstance(jobs, str) else processes(work, jobs) as pool:
+        pending: deque[Any] = deque()
+        size = 1
+        try:
+            while True:
+                while len(pending) < 3 * pool.size() and (chunk := list(islice(items, size))):
+                    pending.append(pool.submit(chunk))
+                    left -= len(chunk)
+                if not pending:
+                    return
+                outcomes, seconds = pending.popleft().result()
+                yield from outcomes
+                # Chunks shrink towards the end, so that all workers finish together.
+                fitting = int(pool.chunk_seconds * len(outcomes) / (seconds + 1e-6))
+                size = max(1, min(fitting, 8 * len(outcomes), max(left // (2 * pool.size()), fitting // 16), _MOST_IN_A_CHUNK))
+        finally:
+            for future in pending:
+                future.cancel()

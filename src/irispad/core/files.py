@@ -15,8 +15,7 @@ from irispad.core.errors import InputError, naming_file
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path` and rename on success, so that `path` is always either whole or as it was."""
     with naming_file(path):
-        if path.exists() and not path.is_file():
-            raise InputError(path, "cannot be written: it is a folder or a device")
+        require_plain_file(path)
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".irispad-{secrets.token_hex(6)}.tmp")
@@ -30,6 +29,13 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def require_plain_file(path: Path) -> None:
+    """Raise if writing `path` would replace anything but a file."""
+    with naming_file(path):
+        if path.exists() and not path.is_file():
+            raise InputError(path, "cannot be written: it is a folder or a device")
 
 
 def refuse_overwriting(output: Path | None, inputs: Iterable[Path]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -11,7 +12,7 @@ from irispad.core.tables import LINE, Table, open_table
 from irispad.core.values import Entry, Label
 from irispad.core.words import known_label, known_species, known_split, plain_word
 
-_OWN_COLUMNS = {"path", "label", "species", "subject", "instrument", "split", "simulated"}
+_OWN_COLUMNS = {"path", "label", "species", "subject", "instrument", "split", "simulated", "presentation"}
 _NO_SPECIES = {"", "_", "none", "na", "n/a", "nan", "null"}
 _YES = {"yes", "true", "1"}
 
@@ -31,6 +32,11 @@ class Manifest:
     def __len__(self) -> int:
         return self.rows.height
 
+    def examples(self) -> list[Path]:
+        """One listed file for each ending."""
+        endings = pl.col("path").str.extract(r"(?i)(\.[^.]*(?:\.gz)?)$")
+        return list(map(Path, self.rows.filter(endings.is_first_distinct())["path"]))
+
     def __iter__(self) -> Iterator[Entry]:
         for row in self.rows.iter_rows(named=True):
             line = row.pop(LINE)
@@ -43,7 +49,7 @@ class Manifest:
             label, species = label_and_species(row.get("label", ""), row.get("species", ""))
         except ValueError as error:
             raise InputError(self.path, f"line {line}: {error}") from error
-        split = known_split(row.get("split", "")) or plain_word(row.get("split", ""))
+        split = _split_name(row.get("split", ""))
         for name, value in (("label", label), ("species", species), ("split", split)):
             if name in row:
                 row[name] = value or ""
@@ -54,11 +60,17 @@ class Manifest:
             subject=row.get("subject") or None,
             instrument=row.get("instrument") or None,
             split=split or None,
-            simulated=plain_word(row.get("simulated", "")) in _YES,
+            simulated=row.get("simulated", "").casefold() in _YES,
             columns=row,
         )
 
 
+@lru_cache(maxsize=256)
+def _split_name(text: str) -> str:
+    return known_split(text) or plain_word(text)
+
+
+@lru_cache(maxsize=256)
 def label_and_species(label_text: str, species_text: str) -> tuple[Label | None, str | None]:
     """Read a row's two cells together, since either may imply the other. Raises `ValueError`."""
     label = known_label(label_text)
@@ -98,6 +110,18 @@ def read_manifest(path: Path) -> Manifest:
         if name and name not in _OWN_COLUMNS
     }
     manifest = Manifest(path, table.read().fill_null("").rename(typed))
-    if not sum(1 for _ in manifest):
+    if not len(manifest):
         raise InputError(path, "lists no file")
+    # Rows that are alike in these respects are wrong alike, so one of each is tried.
+    alike = pl.struct(pl.col("path") == "", *sorted({"label", "species"} & set(manifest.columns)))
+    list(Manifest(path, manifest.rows.filter(alike.is_first_distinct())))
     return manifest
+
+
+def read_livdet_list(path: Path) -> Manifest:
+    """The `index,filename` list that LivDet-Iris 2025 gives a submission."""
+    table = open_table(path, lambda names: {"index", "filename"} <= set(names), "`index` and `filename` columns")
+    rows = table.read(["index", "filename"]).fill_null("")
+    if not rows.height:
+        raise InputError(path, "lists no file")
+    return Manifest(path, rows.with_columns(path="filename"))

@@ -25,6 +25,8 @@ class Entry:
     """The manifest's row, carried through to the output."""
     gaze: Mapping[str, object] = field(default_factory=dict)
     """Gaze options given for the whole batch. Those in `columns` override them."""
+    part: int | None = None
+    """Which image of a file that holds several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Result:
     """The verdict on one presentation. It is truthy only when the verdict is `bona_fide`."""
 
     input: str
-    kind: Kind | None
+    kind: Kind
     verdict: Verdict
     score: float | None
     threshold: float | None
@@ -40,13 +42,17 @@ class Result:
     elapsed_ms: float = 0.0
     likely_species: str | None = None
     unreadable: bool = False
+    eye: str | None = None
+    """`left` or `right`, where the file says."""
+    channels: Mapping[str, "Result"] | None = None
+    """What a fused verdict was made from."""
 
     def __bool__(self) -> bool:
         return self.verdict == "bona_fide"
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of `irispad check --json`."""
-        return {
+        found = {
             "input": self.input,
             "kind": self.kind,
             "verdict": self.verdict,
@@ -56,3 +62,9 @@ class Result:
             "elapsed_ms": round(self.elapsed_ms, 3),
             "likely_species": self.likely_species,
         }
+        return found | ({"eye": self.eye} if self.eye else {}) | self._channels()
+
+    def _channels(self) -> dict[str, Any]:
+        keys = "verdict", "score", "threshold", "reason"
+        shown = {name: {key: getattr(it, key) for key in keys} for name, it in (self.channels or {}).items()}
+        return {"channels": shown} if shown else {}

@@ -7,6 +7,7 @@ from pathlib import Path
 from irispad.core.errors import InputError
 from irispad.core.values import Entry, Kind
 from irispad.datasets.folders import class_folder_entries, require_listed_file
+from irispad.datasets.records import each_image
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Dataset:
 def load_dataset(source: Path, kind: Kind | None = None) -> Dataset:
     """Read a dataset. One with no labels at all is taken to be bona fide captures."""
     dataset = _read_folder(source, kind) if source.is_dir() else _read_list(source)
+    dataset = replace(dataset, entries=tuple(each_image(dataset.entries)))
     unlabelled = [entry for entry in dataset.entries if entry.label is None]
     if not unlabelled:
         return dataset

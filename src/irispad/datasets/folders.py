@@ -1,39 +1,59 @@
 """Finding presentations in folders, and reading their classes from the folders' names."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from irispad.core.errors import InputError, naming_file
 from irispad.core.values import Entry, Kind
 from irispad.core.words import known_label, known_species, known_split, plain_word
+from irispad.datasets.records import is_record
+
+MANIFEST_NAME = "manifest.csv"
+"""What `simulate` writes beside its files, and so no recording."""
 
 _SUFFIXES: dict[Kind, set[str]] = {
     "image": {".png", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".pgm", ".ppm", ".jp2", ".j2k", ".npy"},
     "gaze": {".asc", ".edf", ".csv", ".tsv", ".txt"},
+    "video": {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm"},
 }
+_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 
 
 def kind_by_name(path: Path) -> Kind | None:
     """The kind of presentation that a file's ending suggests."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    return next((kind for kind, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
+    return _KINDS.get("." + path.name.lower().removesuffix(".gz").rpartition(".")[2])
 
 
-def files_in(folder: Path, kind: Kind | None = None) -> list[Path]:
-    """Presentations under `folder` in order of name, hidden files aside.
+class Folder:
+    """Presentations under a folder in order of name, listed anew at each pass so that millions take no room.
 
     Without `kind`, tables count only when there is nothing else: beside images they are notes and lists.
+    For gaze, clips count when there is no recording.
     """
-    found = [(path, kind_by_name(path)) for path in walk(folder)]
-    if kind is not None:
-        files = [path for path, its_kind in found if its_kind == kind]
-    else:
-        files = [path for path, its_kind in found if its_kind not in (None, "gaze")]
-        files = files or [path for path, its_kind in found if its_kind == "gaze"]
-    if not files:
-        raise InputError(folder, f"holds no {f'{kind} file' if kind else 'image or recording'}")
-    return files
+
+    def __init__(self, path: Path, kind: Kind | None = None) -> None:
+        self._path = path
+        counts = Counter(kind for _, kind in self._found())
+        choices: list[set[Kind]] = [{"image", "video"}, {"gaze"}]
+        if kind:
+            choices = [{"gaze"}, {"video"}] if kind == "gaze" else [{kind}]
+        self.kinds = next(filter(None, (choice & counts.keys() for choice in choices)), set())
+        self._count = sum(counts[kind] for kind in self.kinds)
+        if not self._count:
+            raise InputError(path, f"holds no {f'{kind} file' if kind else 'image, clip or recording'}")
+
+    def _found(self) -> Iterator[tuple[Path, Kind]]:
+        for path in walk(self._path):
+            if path.name != MANIFEST_NAME and (kind := kind_by_name(path) or (is_record(path) and "image")):
+                yield path, kind
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (Entry(path) for path, kind in self._found() if kind in self.kinds)
 
 
 def require_listed_file(listing: Path, line: int, path: Path) -> None:
@@ -65,7 +85,7 @@ def class_folder_entries(folder: Path, kind: Kind | None = None) -> list[Entry]:
 
     A folder that names no class is left unlabelled, and its subfolders are its subjects.
     """
-    files = files_in(folder, kind)
+    files = [entry.path for entry in Folder(folder, kind)]
     places = {path.parent: path.parent.relative_to(folder).parts for path in files}
     if known_label(folder.resolve().name) and not _class_parents(places):
         places = {place: (folder.resolve().name, *parts) for place, parts in places.items()}

@@ -15,7 +15,7 @@ from irispad.image import hough
 from irispad.image.features.contrast import local_contrast
 from irispad.image.features.frame import Frame
 from irispad.image.features.table import FEATURES, NAMES, feature_vector, log_scaled
-from irispad.image.geometry import require_judgeable, require_near_infrared
+from irispad.image.geometry import require_judgeable, require_known_imagery
 from irispad.image.reading import IrisImage
 from irispad.learning.calibration import unsaturated_probability
 from irispad.learning.quadratic import attack_evidence, class_moments
@@ -83,7 +83,7 @@ class Galbally2012(Method[IrisImage]):
                 f"frame size {presentation.width}x{presentation.height}: the features are in pixels, "
                 f"and this model was fitted on {self.frame_width}x{self.frame_height}"
             )
-        require_near_infrared(presentation, self.colour)
+        require_known_imagery(presentation, self.colour)
         eye = hough.find_eye(presentation.pixels)
         require_judgeable(presentation, eye)
         frame = Frame(presentation.pixels, eye)

@@ -35,6 +35,12 @@ class GazeMethod(Method[Recording]):
     """Whether fitting adds blinks to both classes."""
     copies: int = 4
     """Simulated attacks of each species, for each bona fide recording."""
+    from_video: bool = False
+    """Whether its recordings are the pupil-glint signal of clips. Fitting sets it."""
+
+    @property
+    def source(self) -> Kind:
+        return "video" if self.from_video else "gaze"
 
     def __post_init__(self) -> None:
         if self.ivt not in IVT_PRESETS:
@@ -87,4 +93,6 @@ class GazeMethod(Method[Recording]):
 
     def describe(self, weights: Weights) -> dict[str, str]:
         shortest = _SHORTEST_SHARE * self.seconds
-        return {"Recordings": f"{self.rate_hz:g} Hz or faster, {shortest:g} s or longer"}
+        facts = {"Recordings": f"{self.rate_hz:g} Hz or faster, {shortest:g} s or longer"}
+        video = "judges clips, beside the built-in channels. No real attack clip has been tried"
+        return facts | ({"Video": video} if self.from_video else {})

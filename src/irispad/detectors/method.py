@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -85,13 +85,15 @@ class Method(ABC, Generic[Presentation]):
     kind: ClassVar[Kind]
     segmenter: ClassVar[str | None] = None
 
+    @property
+    def source(self) -> Kind:
+        """The kind of file that it is fitted on, and judges."""
+        return self.kind
+
     @classmethod
     def with_params(cls, params: Mapping[str, object]) -> Self:
         """The method with `params`, which may be text as typed."""
-        defaults = {parameter.name: parameter.default for parameter in fields(cls)}
-        for name in params.keys() - defaults.keys():
-            raise UsageError(f"{cls.name} has no parameter {name!r}; it has: {', '.join(defaults)}")
-        return cls(**{name: _converted(name, value, defaults[name]) for name, value in params.items()})
+        return cls(**typed_params(cls.name, fields(cls), params))
 
     def prepared(self, examples: Sequence[Presentation]) -> tuple[Self, Weights]:
         """The method set to the sensor of some bona fide `examples`, and the weights that `measure` needs."""
@@ -140,6 +142,14 @@ class Method(ABC, Generic[Presentation]):
     def describe(self, weights: Weights) -> dict[str, str]:
         """Facts about a fitted model for `info`, by heading."""
         return {}
+
+
+def typed_params(owner: str, known: Sequence[Field[Any]], params: Mapping[str, object]) -> dict[str, Any]:
+    """`params`, which may be text as typed, each as the type of its default among the `known` fields."""
+    defaults = {parameter.name: parameter.default for parameter in known}
+    for name in params.keys() - defaults.keys():
+        raise UsageError(f"{owner} has no parameter {name!r}; it has: {', '.join(defaults)}")
+    return {name: _converted(name, value, defaults[name]) for name, value in params.items()}
 
 
 def _converted(name: str, value: object, default: object) -> object:

@@ -22,6 +22,8 @@ class Model:
     method: Method[Any]
     weights: Weights = field(repr=False)
     threshold: float
+    paired_threshold: float
+    """For half the false-reject rate, so that two fused channels together keep the promise."""
     provenance: Provenance = field(repr=False)
 
     @property
@@ -40,6 +42,7 @@ class Model:
             "segmenter": self.method.segmenter,
             "params": asdict(self.method),
             "threshold": self.threshold,
+            "paired_threshold": self.paired_threshold,
             "arrays": list(self.weights.arrays),
             "provenance": asdict(self.provenance),
         }
@@ -54,13 +57,14 @@ def model_from_members(source: object, members: Mapping[str, bytes]) -> Model:
             method_class(header["method"]).with_params(header["params"]),
             Weights({name: arrays[name] for name in header["arrays"]}),
             float(header["threshold"]),
+            float(header["paired_threshold"]),
             Provenance.from_dict(header["provenance"]),
         )
     except UsageError as error:
         raise InputError(source, f"is damaged, or needs a newer irispad: {error}") from error
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError(source, f"is a damaged model: {error} is missing or wrong") from error
-    if not 0 <= model.threshold <= 1:
+    if not 0 <= model.threshold <= model.paired_threshold <= 1:
         raise InputError(source, "is a damaged model: its threshold is not between 0 and 1")
     return model
 

@@ -13,7 +13,7 @@ from irispad.detectors.method import BONA_FIDE, Method, Samples, Weights
 from irispad.image import network_segmenter, quality
 from irispad.image.features.frame import Frame
 from irispad.image.features.table import NAMES, feature_vector, log_scaled
-from irispad.image.geometry import Eye, require_judgeable, require_near_infrared
+from irispad.image.geometry import Eye, require_judgeable, require_known_imagery
 from irispad.image.reading import IrisImage
 from irispad.image.runtime import Network
 from irispad.image.views import EYE_SIDE, detector_view, in_eye_view
@@ -24,7 +24,7 @@ SMALLEST_RADIUS = 32.0
 """In pixels. Below it, a lens's pattern and a print's grain are lost."""
 LEAST_FOCUS = 20.0
 """Of `iris_focus`: a blur of about 4 % of the iris radius, more than the detector is trained on."""
-NETWORK_WEIGHTS = ("segmenter.onnx", "detector.onnx", "species", "calibration", "terms")
+NETWORK_WEIGHTS = ("segmenter.onnx", "masker.onnx", "detector.onnx", "species", "calibration", "terms")
 
 # A vector is: the capture's conditions, the quality features, the embedding, and the class logits.
 _CONDITIONS = ("iris_focus", "iris_radius", "usable_iris_area")
@@ -60,7 +60,7 @@ class NetworkMethod(Method[IrisImage]):
         )
 
     def measure(self, presentation: IrisImage, weights: Weights) -> Floats:
-        require_near_infrared(presentation, self.colour)
+        require_known_imagery(presentation, self.colour)
         eye = find_eye(presentation, weights)
         require_judgeable(presentation, eye, SMALLEST_RADIUS)
         view = detector_view(presentation.pixels, eye.iris)
@@ -141,13 +141,17 @@ class NetworkMethod(Method[IrisImage]):
             "Networks cover": ", ".join(weights["species"]),
             "Not covered": "post-mortem and GAN-made irises, digital injection"
             + ("" if self.colour else ", visible light"),
+            "Video": "no real attack clip has been tried, and rates on video are unmeasured beyond three "
+            "live clips and generated ones",
             "Terms": str(weights["terms"]),
         }
 
 
 def find_eye(image: IrisImage, weights: Weights) -> Eye:
     """The eye as a model's own segmenter sees it."""
-    return network_segmenter.find_eye(image.pixels, weights.built("segmenter.onnx", Network))
+    return network_segmenter.find_eye(
+        image.pixels, weights.built("segmenter.onnx", Network), lambda: weights.built("masker.onnx", Network)
+    )
 
 
 def network_log_odds(vectors: Floats, weights: Weights) -> Floats:

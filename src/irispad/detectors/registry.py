@@ -15,7 +15,7 @@ METHODS = {
 }
 """Module in this package, and class in that module."""
 
-DEFAULT_METHODS: dict[Kind, str] = {"image": "network", "gaze": "oculomotor"}
+DEFAULT_METHODS: dict[Kind, str] = {"image": "network", "gaze": "oculomotor", "video": "oculomotor"}
 
 
 def method_class(name: str) -> type[Method[Any]]:

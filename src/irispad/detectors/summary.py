@@ -38,6 +38,7 @@ def summary_dict(model: Model) -> dict[str, Any]:
         "params": asdict(model.method),
         "details": model.method.describe(model.weights),
         "threshold": model.threshold,
+        "paired_threshold": model.paired_threshold,
         "bona_fide": made.bona_fide,
         "subjects": made.subjects,
         "attacks": made.attacks,

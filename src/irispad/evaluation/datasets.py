@@ -108,7 +108,9 @@ def score_entries(
     results, digests = zip(*progress(judged, len(entries), "Checking"), strict=True)
     values, times = [result.score for result in results], [result.elapsed_ms for result in results]
     scores = entry_scores(name, dataset, entries, values, by, elapsed_ms=times)
-    return vetted(replace(scores, threshold=model.threshold, digests=frozenset(digests)), seen_by(model))
+    if len({result.threshold for result in results}) > 1:
+        raise InputError(name, "mixes images and clips, whose scores are on different scales")
+    return vetted(replace(scores, threshold=results[0].threshold, digests=frozenset(digests)), seen_by(model))
 
 
 def _judged(model: Model, entry: Entry) -> tuple[Result, str]:

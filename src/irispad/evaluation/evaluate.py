@@ -90,7 +90,7 @@ class Evaluator:
             except NoHeaderError:
                 if self.format:
                     raise
-        kind = self.model.kind if self.model else method_class(self.method).kind if self.method else None
+        kind = self.model.method.source if self.model else method_class(self.method).kind if self.method else None
         try:
             return with_gaze_options(load_dataset(path, kind), self.gaze)
         except NoHeaderError as error:
@@ -141,7 +141,7 @@ class Evaluator:
                 "The scores were read, not made anew; the model was only checked for having seen this data."
             )
             return [vetted(replace(source, threshold=threshold).noting([note]), seen_by(self.model))]
-        if self.model is None and kind_of(source.entries[0].path) != "image":
+        if self.model is None and kind_of(source.entries[0].path) == "gaze":
             raise InputError(
                 source.source, "holds recordings, which have no built-in model; give --model or --protocol"
             )

@@ -1,11 +1,8 @@
 """The picture of `irispad measure --plot` for a recording."""
 
-from pathlib import Path
-
 import numpy as np
 from matplotlib.figure import Figure
 
-from irispad.core.files import atomic_write
 from irispad.gaze.blinks import blink_samples
 from irispad.gaze.recording import Recording
 from irispad.gaze.signals import runs, within
@@ -15,8 +12,8 @@ _UNIT, _BETWEEN, _LOST, _TARGET = "#0072b2", "#e69f00", "#c8c8c8", "#d62728"
 _MOST_POINTS = 200_000
 
 
-def plot_recording(recording: Recording, title: str, path: Path) -> None:
-    """Both traces against time, and gaze around the target, as a PNG. The recording is evenly sampled."""
+def recording_figure(recording: Recording) -> Figure:
+    """Both traces against time, and gaze around the target. The recording is evenly sampled."""
     units = find_units(recording)
     position = recording.position.copy()
     position[:, recording.block_starts[1:]] = np.nan
@@ -31,7 +28,6 @@ def plot_recording(recording: Recording, title: str, path: Path) -> None:
     limits = np.column_stack([steady.min(axis=1) - margin, steady.max(axis=1) + margin])
 
     figure = Figure(figsize=(14, 5.4), layout="constrained")
-    figure.suptitle(title if title.isprintable() else ascii(title), parse_math=False)
     panels = figure.subplot_mosaic("xs;ys", width_ratios=[2.3, 1])
     for axis, (name, label) in enumerate((("x", "right (deg)"), ("y", "up (deg)"))):
         panel = panels[name]
@@ -53,5 +49,4 @@ def plot_recording(recording: Recording, title: str, path: Path) -> None:
     half = np.ptp(limits, axis=1).max() / 2
     (left, bottom), (right, top) = limits.mean(axis=1) - half, limits.mean(axis=1) + half
     panels["s"].set(xlabel="right (deg)", ylabel="up (deg)", xlim=(left, right), ylim=(bottom, top), aspect=1)
-    with atomic_write(path) as stream:
-        figure.savefig(stream, format="png", dpi=100)
+    return figure

@@ -69,8 +69,10 @@ class Eye:
         return self.draw_mask()
 
 
-def require_near_infrared(image: IrisImage, colour_allowed: bool) -> None:
-    """Raise `NoResponseError` for a photograph, unless the model was fitted on such."""
+def require_known_imagery(image: IrisImage, colour_allowed: bool) -> None:
+    """Raise `NoResponseError` for a masked image, and for a photograph unless the model was fitted on such."""
+    if image.is_masked:
+        raise NoResponseError("masked image: the evidence around the iris was painted over")
     if image.is_colour and not colour_allowed:
         raise NoResponseError("colour photograph: this model judges near-infrared images")
 

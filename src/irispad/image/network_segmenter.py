@@ -1,5 +1,6 @@
 """The default segmenter: a small U-Net's maps of the visible iris, the iris disc and the pupil disc."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,9 +15,11 @@ from irispad.image.runtime import Network
 
 INPUT_WIDTH, INPUT_HEIGHT = 128, 96
 """The maps come out at half this size."""
+MASK_SIDE, MASK_RADII = 128, 1.25
+"""The mask comes from a copy of the network that is trained on squares reaching this far from the centre."""
 
 _SMALLEST_RADIUS_IN_MAP = 7.0
-_CLOSE_UP_RADII = 1.3
+_CLOSE_UP_RADII = 2.1
 _LEAST_VISIBLE_SHARE = 0.2
 
 
@@ -31,12 +34,12 @@ class _Look:
     """The 2x3 transform from map pixels to the frame's."""
 
 
-def find_eye(pixels: Array, network: Network) -> Eye:
+def find_eye(pixels: Array, network: Network, masker: Callable[[], Network]) -> Eye:
     """Both circles and the mask, or `NoResponseError`. A small iris gets a second, closer look."""
     look = _look(pixels, network, 0, 0)
     iris = _outline(look.maps[1], alone=True)
     if iris and iris.r < _SMALLEST_RADIUS_IN_MAP and look.to_frame[0, 0] > 2:
-        look = _close_up(pixels, network, iris.transformed(look.to_frame), 1.6 * _CLOSE_UP_RADII)
+        look = _close_up(pixels, network, iris.transformed(look.to_frame))
         iris = _outline(look.maps[1])
     pupil = _outline(look.maps[2])
     if look.eye_log_odds < 0 or iris is None or pupil is None:
@@ -48,7 +51,7 @@ def find_eye(pixels: Array, network: Network) -> Eye:
         raise NoResponseError("eye closed, or nearly: too little of the iris shows")
     iris = iris.transformed(look.to_frame)
     return Eye(
-        pupil.transformed(look.to_frame), iris, partial(_mask, pixels, network, iris), float(visible_share)
+        pupil.transformed(look.to_frame), iris, partial(_mask, pixels, masker, iris), float(visible_share)
     )
 
 
@@ -66,8 +69,8 @@ def _look(part: Array, network: Network, left: int, top: int) -> _Look:
     return _Look(maps, float(eye_log_odds[0]), to_frame)
 
 
-def _close_up(pixels: Array, network: Network, iris: Circle, radii: float) -> _Look:
-    down = max(8.0, radii * iris.r)
+def _close_up(pixels: Array, network: Network, iris: Circle) -> _Look:
+    down = max(8.0, _CLOSE_UP_RADII * iris.r)
     across = down * INPUT_WIDTH / INPUT_HEIGHT
     left = int(np.clip(iris.x - across, 0, pixels.shape[1] - 8))
     top = int(np.clip(iris.y - down, 0, pixels.shape[0] - 8))
@@ -75,12 +78,23 @@ def _close_up(pixels: Array, network: Network, iris: Circle, radii: float) -> _L
     return _look(part, network, left, top)
 
 
-def _mask(pixels: Array, network: Network, iris: Circle) -> Flags:
-    look = _close_up(pixels, network, iris, _CLOSE_UP_RADII)
-    # One more ring of map pixels, so that the mask reaches the edge of what was looked at.
-    visible = cv2.copyMakeBorder(look.maps[0], 1, 1, 1, 1, cv2.BORDER_REPLICATE)
-    to_frame = look.to_frame.copy()
-    to_frame[:, 2] -= np.diag(to_frame)
+def _mask(pixels: Array, masker: Callable[[], Network], iris: Circle) -> Flags:
+    def square_to_frame(side: int, circle: Circle) -> Array:
+        step = 2 * MASK_RADII * circle.r / side
+        return np.array([[step, 0, circle.x - step * (side - 1) / 2], [0, step, circle.y - step * (side - 1) / 2]])
+
+    small = shrunk(pixels, min(1, MASK_SIDE / (2 * MASK_RADII * iris.r)))
+    in_small = iris.resized(small.shape[1] / pixels.shape[1], small.shape[0] / pixels.shape[0])
+    square = cv2.warpAffine(
+        small,
+        square_to_frame(MASK_SIDE, in_small),
+        (MASK_SIDE, MASK_SIDE),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    network = masker()
+    visible = network(square)[0][0] + network(square[:, ::-1].copy())[0][0, :, ::-1]
+    to_frame = square_to_frame(len(visible), iris)
     return np.asarray(cv2.warpAffine(visible, to_frame, pixels.shape[::-1], borderValue=-20) > 0)
 
 

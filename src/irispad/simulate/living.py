@@ -66,9 +66,10 @@ def _relit(part: Scene, rng: Rng) -> Scene:
     black = float(np.quantile(part.light[inside > 0.5], 0.3))
     light = mix(part.light, np.minimum(part.light, black + 0.02), inside)
     opening = blurred(np.maximum(part.visible, disc(part.shape, part.pupil)), 1.5)
-    if chance(rng, 0.08):
-        # Diffuse or sideways light leaves no glint in the pupil.
-        return part.lit(light)
+    if chance(rng, 0.2):
+        # Sideways light leaves no glint in the pupil. Diffuse light is mirrored by the whole cornea.
+        veil = rng.uniform(0, 0.25) * disc(part.shape, part.iris, 0.2 * part.iris.r)
+        return part.lit(mix(light, 1.0, veil * opening))
     return part.lit(light + opening * glints(rng, part.shape, part.pupil, part.iris.r))
 
 

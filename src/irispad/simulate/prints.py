@@ -27,8 +27,13 @@ from irispad.simulate.scene import Scene
 
 
 def printed(scene: Scene, rng: Rng) -> Scene:
+    """A print held by hand, about one in three with its pupil cut out."""
+    sheet = printed_sheet(scene.held(rng), rng)
+    return with_cut_out_pupil(sheet, rng) if chance(rng, 0.35) else sheet
+
+
+def printed_sheet(scene: Scene, rng: Rng) -> Scene:
     """From harsh black on white to smooth and washed out; sizes scale with the iris."""
-    scene = scene.held(rng)
     radius = scene.iris.r
     ink = _printer(1 - _retouched(scene, rng), radius, rng)
     sheet = scene.lit(_paper(ink, radius, rng))
@@ -36,7 +41,7 @@ def printed(scene: Scene, rng: Rng) -> Scene:
     if chance(rng, 0.12):
         # Glossy paper, or a clear lens or drop of glue put on it, adds a real glint.
         sheet = sheet.lit(sheet.light + glints(rng, sheet.shape, sheet.pupil, radius))
-    return with_cut_out_pupil(sheet, rng) if chance(rng, 0.35) else sheet
+    return sheet
 
 
 def _retouched(scene: Scene, rng: Rng) -> Array:

@@ -77,7 +77,7 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
     radius = scene.iris.r
     if not own_camera:
         radius = rng.uniform(85, 130) if chance(rng, 0.62) else log_uniform(rng, 38, 85)
-        scene = scene.within(scene.window(rng.uniform(1.5, 3.6), rng.uniform(1.15, 2.8)))
+        scene = scene.within(scene.window(rng.uniform(1.15, 3.6), rng.uniform(0.85, 2.8)))
     if chance(rng, 0.5):
         scene = _mirrored(scene)
     scene = scene.scaled(max(radius, _LEAST_SIMULATION_RADIUS) / scene.iris.r)

@@ -19,7 +19,7 @@ from irispad.training.detector_samples import make_samples
 class Recipe:
     """How long to train. The defaults made the built-in model."""
 
-    segmenter_steps: int = 20_000
+    segmenter_steps: int = 14_000
     detector_steps: int = 7_000
     samples: int = 70_000
     """Detector views held in memory, at 36 kB each."""
@@ -52,13 +52,13 @@ class Recipe:
             captures = located_by(lambda image: hough.find_eye(image.pixels), captures)
         if not any(capture.located for capture in captures):
             raise FitError("no eye was found in any training image")
-        segmenter = train_segmenter(captures, self.segmenter_steps, seed, progress)
+        graphs = train_segmenter(captures, self.segmenter_steps, seed, progress)
         views, species = make_samples(
-            located_by_network(segmenter, captures), self.samples, seed, jobs, progress
+            located_by_network(graphs, captures), self.samples, seed, jobs, progress
         )
         detector, names = train_detector(views, species, self.detector_steps, self.pretrained, seed, progress)
         return {
-            "segmenter.onnx": segmenter,
+            **graphs,
             "detector.onnx": detector,
             "species": names,
             "calibration": np.array([1.0, 0.0]),

@@ -8,7 +8,7 @@ import numpy as np
 
 from irispad.core.arrays import Array
 from irispad.image.geometry import Circle
-from irispad.image.network_segmenter import INPUT_HEIGHT, INPUT_WIDTH
+from irispad.image.network_segmenter import INPUT_HEIGHT, INPUT_WIDTH, MASK_RADII, MASK_SIDE
 from irispad.simulate.camera import any_camera
 from irispad.simulate.eyes import generate_eye
 from irispad.simulate.fields import Rng, axes, chance, log_uniform, ramp
@@ -19,7 +19,6 @@ from irispad.simulate.scene import Scene
 from irispad.training.captures import Capture, draw_counts
 
 _POOL_RADIUS = 56.0
-_SIZE = INPUT_WIDTH, INPUT_HEIGHT
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,37 +76,49 @@ def _pooled(scene: Scene, pixels: Array, mask_is_true: bool, has_eye: bool = Tru
     return Pooled(pixels, visible, (scene.pupil, scene.iris) if has_eye else None, mask_is_true)
 
 
-def framed(sample: Pooled, rng: Rng) -> tuple[Array, Array]:
-    """The network's input at a random scale, place and tilt, and its three target maps."""
+def anywhere(sample: Pooled, rng: Rng) -> tuple[Array, Array]:
+    """The segmenter's input at a random scale, place and tilt, and its three target maps."""
     height, width = sample.pixels.shape
-    x, y, radius = sample.circles[1] if sample.circles else (width / 2, height / 2, _POOL_RADIUS)
-    # Mostly the scales of real frames and of the close-up look; sometimes a far smaller iris.
+    radius = sample.circles[1].r if sample.circles else _POOL_RADIUS
+    # Mostly the scales of real frames and of the second look; sometimes a far smaller iris.
     filling = radius * min(INPUT_WIDTH / width, INPUT_HEIGHT / height)
     wanted = (
-        log_uniform(rng, 7, 50)
-        if chance(rng, 0.35)
-        else rng.choice([filling, 37]) * log_uniform(rng, 0.85, 1.2)
+        log_uniform(rng, 7, 60)
+        if chance(rng, 0.45)
+        else rng.choice([filling, 23], p=[0.75, 0.25]) * log_uniform(rng, 0.85, 1.2)
     )
+    size = np.array([INPUT_WIDTH, INPUT_HEIGHT])
+    place = size / 2 + np.maximum(size / 2 - 0.6 * wanted, 1) * np.clip(rng.normal(0, 0.33, 2), -1, 1)
+    return _framed(sample, (INPUT_WIDTH, INPUT_HEIGHT), place, wanted, rng)
+
+
+def close_up(sample: Pooled, rng: Rng) -> tuple[Array, Array]:
+    """The masker's input, centred about as well as the segmenter does it, and its three target maps."""
+    wanted = MASK_SIDE / 2 / MASK_RADII * log_uniform(rng, 0.94, 1.06)
+    return _framed(sample, (MASK_SIDE, MASK_SIDE), rng.normal(MASK_SIDE / 2, 1.5, 2), wanted, rng)
+
+
+def _framed(sample: Pooled, size: tuple[int, int], place: Array, wanted: float, rng: Rng) -> tuple[Array, Array]:
+    height, width = sample.pixels.shape
+    x, y, radius = sample.circles[1] if sample.circles else (width / 2, height / 2, _POOL_RADIUS)
     angle = rng.uniform(0, 360) if chance(rng, 0.04) else rng.normal(0, 7)
     linear = np.array(cv2.getRotationMatrix2D((0, 0), angle, wanted / radius))[:, :2]
     linear = linear @ np.diag(
         [rng.choice([-1, 1]), 1] * np.exp(rng.normal(0, 0.1 if chance(rng, 0.15) else 0.02, 2))
     )
-    room = np.maximum(np.array(_SIZE) / 2 - 0.6 * wanted, 1)
-    place = np.array(_SIZE) / 2 + room * np.clip(rng.normal(0, 0.33, 2), -1, 1)
     matrix = np.column_stack([linear, place - linear @ (x, y)])
 
     source = cv2.GaussianBlur(sample.pixels, (0, 0), rng.uniform(0.2, 0.42) * radius / wanted)
     border = cv2.BORDER_REPLICATE if chance(rng, 0.7) else cv2.BORDER_CONSTANT
     picture = cv2.warpAffine(
-        source, matrix, _SIZE, borderMode=border, borderValue=int(rng.integers(256)) * chance(rng, 0.6)
+        source, matrix, size, borderMode=border, borderValue=int(rng.integers(256)) * chance(rng, 0.6)
     )
     tones = np.linspace(0, 1, 256) ** log_uniform(rng, 0.7, 1.4) * (255 * log_uniform(rng, 0.7, 1.25))
     picture = cv2.LUT(picture, np.minimum(tones, 255).astype(np.uint8))
 
-    targets = np.zeros((3, INPUT_HEIGHT, INPUT_WIDTH), np.float32)
+    targets = np.zeros((3, *picture.shape), np.float32)
     if sample.circles:
-        targets[0] = cv2.warpAffine(sample.visible, matrix, _SIZE) / np.float32(255)
+        targets[0] = cv2.warpAffine(sample.visible, matrix, size) / np.float32(255)
         back = cv2.invertAffineTransform(matrix).astype(np.float32)
         across, down = axes(picture.shape)
         source_x, source_y = (row[0] * across + (row[1] * down + row[2]) for row in back)

@@ -1,0 +1,127 @@
+"""Watching a clip frame by frame, in constant memory, and judging it on all its channels."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from irispad.api.models import Models
+from irispad.api.verdicts import fuse, judge
+from irispad.core.errors import NoResponseError
+from irispad.core.values import Result
+from irispad.detectors.builtin import builtin_model
+from irispad.detectors.network import find_eye
+from irispad.image.reading import IrisImage
+from irispad.learning.calibration import probability
+from irispad.learning.fusion import EVEN
+from irispad.learning.rolling import WorstQuantile
+from irispad.learning.thresholds import passes
+from irispad.video.clip import Clip, Frame
+from irispad.video.cues import Cues
+from irispad.video.trace import Trace
+from irispad.video.tracking import Sighting, Tracker, centre
+
+_SECONDS_A_PICK = 0.3
+# Three seconds: an attack shown that long is not hidden by a living eye in the rest of the clip.
+_PICKS_IN_A_STRETCH = 10
+_FEWEST_PICKS = 3
+_LEAST_SHARE_SEEN = 1 / 3
+
+
+class Watch:
+    """The image model judges the steadiest open frame of every 0.3 s."""
+
+    def __init__(self, name: str, rate_hz: float, models: Models) -> None:
+        self._name, self._image_model, self._gaze_model = name, models.image, models.gaze
+        has_segmenter = self._image_model.method.segmenter == "network"
+        weights = (self._image_model if has_segmenter else builtin_model()).weights
+        self._tracker, self._cues = Tracker(partial(find_eye, weights=weights)), Cues()
+        self._scores = WorstQuantile(0.5, _PICKS_IN_A_STRETCH)
+        self._refusals: Counter[str | None] = Counter()
+        self._species: Counter[str | None] = Counter()
+        self._pick: tuple[float, IrisImage] | None = None
+        self._picked_s = -math.inf
+        self._previous: Sighting | None = None
+        self._frames_since_first_seen = 0
+        self.trace = Trace(name, rate_hz)
+        self.frames = self.frames_seen = 0
+        self.first_seen_s: float | None = None
+        self.clearest: tuple[float, IrisImage] | None = None
+
+    @classmethod
+    def over(cls, clip: Clip, models: Models) -> "Watch":
+        watch = cls(clip.name, clip.rate_hz, models)
+        for frame in clip:
+            watch.add(frame)
+        return watch
+
+    def add(self, frame: Frame) -> None:
+        eye = self._tracker.update(frame)
+        self.trace.add(frame.time_s, eye)
+        self.frames += 1
+        if eye:
+            self.frames_seen += 1
+            if self.first_seen_s is None:
+                self.first_seen_s = self._picked_s = frame.time_s
+            self._cues.update(frame, eye)
+            # A moving eye is smeared, and one that was just found may be half shut.
+            speed = abs(centre(eye.pupil) - centre(self._previous.pupil)) / eye.iris.r if self._previous else 0.1
+            if self._pick is None or eye.support - 5 * speed > self._pick[0]:
+                self._pick = eye.support - 5 * speed, frame.image
+        self._previous = eye
+        self._frames_since_first_seen += self.first_seen_s is not None
+        if self._pick and frame.time_s - self._picked_s >= _SECONDS_A_PICK:
+            self._score(self._pick[1])
+            self.clearest = max(self._pick, self.clearest or self._pick, key=lambda pick: pick[0])
+            self._pick, self._picked_s = None, frame.time_s
+
+    def _score(self, image: IrisImage) -> None:
+        result = judge(image, self._image_model, self._image_model.paired_threshold)
+        if result.score is None:
+            self._refusals[result.reason] += 1
+        else:
+            self._scores.add(result.score)
+            self._species[result.likely_species] += result.verdict == "attack"
+
+    def result(self) -> Result:
+        """The verdict on all frames so far."""
+        image = self._channel(self._image, self._image_model.paired_threshold)
+        if image.verdict == "attack":
+            image = replace(image, likely_species=self._species.most_common(1)[0][0])
+        channels = {
+            "image": image,
+            "movement": self._channel(lambda: _scored(*self._cues.movement())),
+            "pupil": self._channel(lambda: _scored(*self._cues.pupil())),
+        }
+        if not self._gaze_model:
+            return fuse(self._name, "video", channels)
+        # Its threshold was set with the other channels' refusals counted, so it needs no loosening.
+        if recording := self.trace.recording():
+            gaze = judge(recording, self._gaze_model, self._gaze_model.threshold)
+            return fuse(self._name, "video", {**channels, "gaze": gaze})
+        silent = Result(self._name, "gaze", "no_response", None, self._gaze_model.threshold, "no glint")
+        return fuse(self._name, "video", {**channels, "gaze": silent}, optional=["gaze"])
+
+    def _image(self) -> tuple[float, str]:
+        if self._scores.count < max(_FEWEST_PICKS, _LEAST_SHARE_SEEN * self._refusals.total()):
+            reason = self._refusals.most_common(1)[0][0] if self._refusals else None
+            raise NoResponseError(reason or "clip too short: the open eye must show for a second")
+        return self._scores.value, "the frames look like an attack"
+
+    def _channel(self, scored: Callable[[], tuple[float, str]], threshold: float = EVEN) -> Result:
+        try:
+            if self.frames_seen <= _LEAST_SHARE_SEEN * self._frames_since_first_seen:
+                raise NoResponseError(self._tracker.refusal)
+            score, meaning = scored()
+        except NoResponseError as refusal:
+            return Result(self._name, "video", "no_response", None, threshold, str(refusal))
+        if passes(np.array(score), threshold):
+            return Result(self._name, "video", "bona_fide", score, threshold)
+        return Result(self._name, "video", "attack", score, threshold, meaning)
+
+
+def _scored(log_odds: float, meaning: str) -> tuple[float, str]:
+    return float(probability(log_odds)), meaning
