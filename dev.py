@@ -1,6 +1,6 @@
 """Set up `.venv` on a machine with only Python, then run the demo, the tests or the linters in it.
 
-    python dev.py demo|test|lint [ARGUMENT]...
+python dev.py demo|test|lint [ARGUMENT]...
 """
 
 import os

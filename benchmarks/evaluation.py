@@ -1,11 +1,9 @@
-"""How right and how fast `irispad evaluate` is.
+"""How right `irispad evaluate` is.
 
     python benchmarks/evaluation.py coverage
     python benchmarks/evaluation.py agreement --scores DIR --bob PYTHON
-    python benchmarks/evaluation.py speed --bob PYTHON
 
 bob.measure needs an older NumPy than irispad does, so `--bob` names the Python of an environment that has it.
-Times are process CPU time.
 """
 
 import argparse
@@ -13,7 +11,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -115,64 +112,11 @@ def agreement(arguments):
         )
 
 
-def whole_command(*options):
-    """CPU seconds and peak megabytes of one `irispad evaluate`, on a Unix system."""
-    # A child's peak starts from its parent's, so a small process in between does the waiting.
-    waiter = (
-        "import os, subprocess, sys; child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL); "
-        "_, status, used = os.wait4(child.pid, 0); print(used.ru_utime + used.ru_stime, used.ru_maxrss); "
-        "sys.exit(bool(status))"
-    )
-    command = [sys.executable, "-c", waiter, sys.executable, "-m", "irispad", "evaluate", *map(str, options)]
-    seconds, peak = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()
-    return float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def speed(arguments):
-    count, rng = arguments.count, np.random.default_rng(0)
-    attack, subject = rng.random(count) < 0.5, rng.integers(0, count // 100, count)
-    values = ndtr(rng.standard_normal(count) + np.where(attack, 1.5, -1.5))
-    kind = pl.Series(["print", "textured_lens", "display"]).gather(rng.integers(0, 3, count))
-    table = pl.DataFrame({"attack": attack, "score": values, "kind": kind, "subject": subject}).lazy()
-    species = pl.when("attack").then("kind")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        table.select(pl.col("attack").cast(pl.Int8), "score", species.otherwise(pl.lit("live"))).sink_csv(
-            folder / "livdet.csv", include_header=False
-        )
-        table.select(
-            path=pl.format("captures/{}/{}.png", "subject", pl.int_range(pl.len())),
-            label=pl.when("attack").then(pl.lit("attack")).otherwise(pl.lit("bona_fide")),
-            species=species,
-            subject="subject",
-            score="score",
-            threshold=0.5,
-            verdict=pl.when(pl.col("score") < 0.5).then(pl.lit("bona_fide")).otherwise(pl.lit("attack")),
-            reason=None,
-        ).sink_csv(folder / "own.csv")
-        ((eer, peer),) = bob_eers(arguments.bob, folder, [(values[~attack], values[attack])])
-        print(f"{count:,} scores of 3 species. bob.measure's EER alone, compiled and in memory: {peer:.2f} s")
-        print("| Work | CPU seconds | Against bob.measure | Peak MB |\n|---|---|---|---|")
-        scores = evaluate(folder / "own.csv", intervals=False).scores
-        for intervals in False, True:
-            started = time.process_time()
-            found = evaluate(scores, intervals=intervals)
-            spent = time.process_time() - started
-            assert abs(found.eer.value - eer) < 1e-6
-            print(f"| In memory{', with intervals' * intervals} | {spent:.2f} | {peer / spent:.2f}x | |")
-        for file, *form in (["livdet.csv", "--format", "livdet2025"], ["own.csv"]):
-            for flag in "--no-intervals", "--intervals":
-                spent, peak = whole_command(folder / file, *form, flag, "--json")
-                size = (folder / file).stat().st_size / 1e6
-                print(f"| {file} ({size:.0f} MB) {flag} | {spent:.2f} | {peer / spent:.2f}x | {peak:.0f} |")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("part", choices=["coverage", "agreement", "speed"])
+    parser.add_argument("part", choices=["coverage", "agreement"])
     parser.add_argument("--runs", type=int, default=500, help="simulated studies of each population")
     parser.add_argument("--scores", type=Path, default=Path("../shared/data/scores"))
     parser.add_argument("--bob", default=sys.executable, help="a Python that has bob.measure")
-    parser.add_argument("--count", type=int, default=10_000_000)
     chosen = parser.parse_args()
-    {"coverage": coverage, "agreement": agreement, "speed": speed}[chosen.part](chosen)
+    {"coverage": coverage, "agreement": agreement}[chosen.part](chosen)

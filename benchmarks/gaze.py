@@ -1,29 +1,20 @@
-"""The figures of docs/gaze.md, and the gaze channel's speed and memory against its peers.
+"""The figures of docs/gaze.md.
 
-    python benchmarks/gaze.py formats|real|prints|speed|memory DATA
+    python benchmarks/gaze.py formats|real|prints DATA
 
 DATA is a folder with `live.csv` (sensors `psa` and `engbert`), `attacks.csv` and `formats/`.
-`formats` and `speed` need the `bench` and `edf` extras.
+`formats` needs the `bench` and `edf` extras.
 """
 
 import argparse
 import csv
 import gzip
-import os
-import subprocess
-import sys
 import tempfile
-import time
 import warnings
 from collections import Counter
 from pathlib import Path
 
-# Before NumPy and Polars start their thread pools: every figure is for one core.
-os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1"))
-os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
-
 import numpy as np
-import polars as pl
 
 import irispad
 from irispad.api.fit import Goal, fit_measured, left_out_scores
@@ -187,79 +178,8 @@ def prints(data, scratch):
                 )
 
 
-def best_seconds(*works, rounds=15):
-    """The least processor time of each, taking turns so that all meet the same load."""
-
-    def once(work):
-        started = time.process_time()
-        work()
-        return time.process_time() - started
-
-    return np.min([[once(work) for work in works] for _ in range(rounds)], axis=0)
-
-
-def speed(data, scratch):
-    import mne
-
-    path = unzipped(data / "formats" / "eyelink" / "left_eye.asc.gz", scratch)
-    ours, peer = best_seconds(
-        lambda: irispad.measure(path).features, lambda: mne.io.read_raw_eyelink(path, verbose="error")
-    )
-    print(f"ASC to 18 features {1e3 * ours:.1f} ms; MNE's reading {1e3 * peer:.0f} ms; {peer / ours:.1f}x")
-    for name, columns, separator, skipped in (
-        ("gazebase/S_2001_S1_TEX.csv.gz", [0, 1, 2, 3], ",", 0),
-        ("texas-state/step_ramp.txt.gz", [1, 2, 3, 5, 7, 8, 10], "\t", 0),
-        ("tobii/pro_lab.tsv.gz", [0, 1, 2, 15, 16, 36, 41, 42, 43, 44, 57, 58, 61, 64, 65, 67], "\t", 0),
-        ("smi/iview.txt.gz", [0, 1, 2, 21, 22, 23, 24], "\t", 38),
-    ):
-        path = unzipped(data / "formats" / name, scratch)
-        options = {"columns": columns, "separator": separator, "skip_lines": skipped, "ignore_errors": True}
-        ours, peer = best_seconds(
-            lambda path=path: irispad.read_gaze(path),
-            lambda path=path, options=options: pl.read_csv(path, **options),
-        )
-        print(f"{name}: read_gaze {1e3 * ours:.1f} ms, {ours / peer:.1f}x Polars parsing the columns used")
-
-
-def memory(data, scratch):
-    """Peak memory of whole commands on an hour at 1000 Hz."""
-    rng = np.random.default_rng(4)
-    model, hour = Path(scratch, "m.irispad"), Path(scratch, "hour.asc")
-    for person in range(10):
-        write_gaze(Path(scratch, "live", str(person), "0.csv"), generate_fixation(rng, 4))
-    irispad.fit(Path(scratch, "live"), max_apcer=1, jobs=1).save(model)
-    with hour.open("wb") as stream:
-        stream.write(b"MSG\t0 GAZE_COORDS 0 0 1279 1023\r\nSTART\t0\tLEFT\tRIGHT\tSAMPLES\r\n")
-        for part in range(360):
-            x, y = 40 * with_blinks(generate_fixation(rng, 10), rng).position + 600
-            eye = {"x": x, "y": y, "pupil": np.full(len(x), 1234.0)}
-            cells = pl.DataFrame(eye | {f"right_{name}": it for name, it in eye.items()}, nan_to_null=True)
-            rows = cells.with_row_index(offset=1_000_000 + part * len(x)).with_columns(status=pl.lit("....."))
-            layout = {
-                "separator": "\t",
-                "line_terminator": "\r\n",
-                "null_value": "   .",
-                "float_precision": 1,
-            }
-            rows.write_csv(stream, include_header=False, **layout)
-        stream.write(b"END\t0\tSAMPLES\tRES\t40.0\t40.0\r\n")
-    plain = Path(scratch, "hour.csv")
-    # In a process of its own, since a child's peak memory starts at its parent's.
-    convert = (
-        "import irispad, pathlib, sys; from irispad.gaze.writing import write_gaze; "
-        "write_gaze(pathlib.Path(sys.argv[2]), irispad.read_gaze(sys.argv[1]))"
-    )
-    subprocess.run([sys.executable, "-c", convert, hour, plain], check=True)
-    for path in (hour, plain):
-        for command in (["measure"], ["check", "--model", model]):
-            process = subprocess.Popen([sys.executable, "-m", "irispad", *command, path])
-            usage = os.wait4(process.pid, 0)[2]
-            size, peak = path.stat().st_size >> 20, usage.ru_maxrss >> 10
-            print(f"{command[0]} on {size} MB: {peak} MB at the peak, {usage.ru_utime:.1f} s")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (formats, real, prints, speed, memory)}
+    parts = {part.__name__: part for part in (formats, real, prints)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("part", choices=parts)
     parser.add_argument("data", type=Path)

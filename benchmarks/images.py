@@ -33,7 +33,9 @@ LARGE_SENSORS = "iitd", "mmu1", "mmu2"
 
 
 def entries(images: Path, name: str, sensor: str | None = None) -> list[Entry]:
-    return [entry for entry in read_manifest(images / f"{name}.csv") if sensor in (None, entry.columns["sensor"])]
+    return [
+        entry for entry in read_manifest(images / f"{name}.csv") if sensor in (None, entry.columns["sensor"])
+    ]
 
 
 def kept_from_builtin(images: Path) -> list[Entry]:
@@ -50,15 +52,21 @@ def circles(images: Path) -> None:
         for entry in entries(images, "segmentation"):
             if segmenter == "network" and entry.subject not in unseen:
                 continue
-            pupil, iris = (Circle(*(float(entry.columns[f"{c}_{p}"]) for p in "xyr")) for c in ("pupil", "iris"))
+            pupil, iris = (
+                Circle(*(float(entry.columns[f"{c}_{p}"]) for p in "xyr")) for c in ("pupil", "iris")
+            )
             found = irispad.measure(entry.path, segmenter)
-            right = found.eye and found.pupil.error(pupil) < 0.1 * iris.r and found.iris.error(iris) < 0.15 * iris.r
+            right = (
+                found.eye
+                and found.pupil.error(pupil) < 0.1 * iris.r
+                and found.iris.error(iris) < 0.15 * iris.r
+            )
             truth = irispad.read_image(images / entry.columns["mask"]).pixels > 127
             overlap = np.sum(found.mask & truth) / np.sum(found.mask | truth)
             by_sensor[entry.columns["sensor"]].append((bool(right), overlap))
         for sensor, rows in by_sensor.items():
             right, overlap = np.array(rows).T
-            print(f"{segmenter} {sensor}: {right.sum():.0f} of {len(right)} right, mask IoU {overlap.mean():.3f}")
+            print(f"{segmenter} {sensor}: {right.sum():.0f} of {len(right)} right, IoU {overlap.mean():.3f}")
 
 
 def tally(title: str, model: irispad.Model, shown: Sequence[Entry]) -> None:
@@ -84,7 +92,9 @@ def halves(title: str, measured: Measured, bpcer: float, real_attacks: Sequence[
     if real_attacks:
         figures[f"of {len(real_attacks)} real attacks caught"] = real_caught
     for name, values in figures.items():
-        print(f"{title}, {SPLITS} splits: {np.mean(values):.1f} ({min(values):.1f} to {max(values):.1f}) {name}")
+        print(
+            f"{title}, {SPLITS} splits: {np.mean(values):.1f} ({min(values):.1f} to {max(values):.1f}) {name}"
+        )
 
 
 def galbally(images: Path) -> None:
@@ -105,7 +115,11 @@ def builtin(images: Path) -> None:
     tally("real attacks and their cameras", irispad.builtin_model(), entries(images, "attacks"))
     kept_out = kept_from_builtin(images)
     for sensor in dict.fromkeys(entry.columns["sensor"] for entry in kept_out):
-        tally(f"left-out subjects of {sensor}", irispad.builtin_model(), [e for e in kept_out if e.columns["sensor"] == sensor])
+        tally(
+            f"left-out subjects of {sensor}",
+            irispad.builtin_model(),
+            [e for e in kept_out if e.columns["sensor"] == sensor],
+        )
 
 
 def fit(images: Path) -> None:
@@ -118,7 +132,9 @@ def unseen(images: Path, sensors: str, *params: str) -> None:
     left_out = sensors.split(",")
     others = Dataset(images, tuple(e for e in entries(images, "live") if e.columns["sensor"] not in left_out))
     settings = dict(param.split("=", 1) for param in params)
-    model = irispad.fit(others, retrain=True, segmentation=images / "segmentation.csv", params=settings, jobs=1)
+    model = irispad.fit(
+        others, retrain=True, segmentation=images / "segmentation.csv", params=settings, jobs=1
+    )
     model.save(f"without-{'-'.join(left_out)}.irispad")
     for sensor in left_out:
         tally(f"unseen {sensor}", model, entries(images, "live", sensor))

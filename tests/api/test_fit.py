@@ -41,7 +41,11 @@ def test_a_saved_model_gives_the_same_score(model, capture, tmp_path):
     model.save(tmp_path / "m.irispad")
     loaded = irispad.load_model(tmp_path / "m.irispad")
     assert irispad.check(capture(100), loaded).score == irispad.check(capture(100), model).score
-    assert (loaded.threshold, loaded.method, loaded.provenance) == (model.threshold, model.method, model.provenance)
+    assert (loaded.threshold, loaded.method, loaded.provenance) == (
+        model.threshold,
+        model.method,
+        model.provenance,
+    )
 
 
 def test_the_model_knows_its_data_only_by_hash(model, live_folder):

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import irispad
-from irispad.api.demo_gaze import gaze_demo
 from irispad.core.progress import no_progress
+from irispad.demo.gaze import gaze_demo
 from irispad.gaze.features import FEATURE_NAMES
 
 PIXELS = ["--columns", "time=t,x=gx,y=gy", "--units", "px", "--screen-px", "1001x1001"]
@@ -18,7 +18,7 @@ PIXELS += ["--screen-mm", "500.5x500.5", "--distance-mm", "600"]
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    return folder, gaze_demo(folder, no_progress)[1]
+    return folder, gaze_demo(folder, no_progress).trials
 
 
 @pytest.fixture

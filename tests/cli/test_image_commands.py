@@ -19,7 +19,10 @@ def test_check_exits_0_only_when_all_are_bona_fide(run, passing, quality_model_f
     assert run("check", passing, "--model", quality_model_file).status == 0
     both = run("check", passing, tmp_path / "blank.png", "--model", quality_model_file, "--json")
     assert both.status == 1
-    assert [(row["verdict"], row["score"] is None) for row in both.rows] == [("bona_fide", False), ("no_response", True)]
+    assert [(row["verdict"], row["score"] is None) for row in both.rows] == [
+        ("bona_fide", False),
+        ("no_response", True),
+    ]
     assert set(both.rows[0]) >= {"input", "kind", "verdict", "score", "threshold", "reason", "elapsed_ms"}
 
 
@@ -43,7 +46,12 @@ def test_scores_carry_the_manifests_columns(run, passing, quality_model_file, tm
     (tmp_path / "list.csv").write_text("Path;Label;subject;Site\neye.png;Live;007;=1+1\n")
     run("check", tmp_path / "list.csv", "--model", quality_model_file, "--out", tmp_path / "scores.csv")
     (row,) = csv.DictReader((tmp_path / "scores.csv").read_text().splitlines())
-    assert (row["path"], row["label"], row["subject"], row["Site"]) == ("eye.png", "bona_fide", "007", "'=1+1")
+    assert (row["path"], row["label"], row["subject"], row["Site"]) == (
+        "eye.png",
+        "bona_fide",
+        "007",
+        "'=1+1",
+    )
     assert float(row["score"]) == irispad.check(passing, quality_model_file).score
 
 
@@ -71,20 +79,38 @@ def test_measure_writes_rows_masks_and_plots(run, live_folder, tmp_path, segment
     for folder in ("masks", "plots"):
         assert sorted(path.name for path in (tmp_path / folder).iterdir()) == ["0-2.png", "0.png"]
     assert irispad.read_image(tmp_path / "masks/0.png").pixels.shape == (240, 320)
-    assert float(next(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))["IQF13"]) == row["features"]["IQF13"]
+    assert (
+        float(next(csv.DictReader((tmp_path / "rows.csv").read_text().splitlines()))["IQF13"])
+        == row["features"]["IQF13"]
+    )
 
 
 def test_fit_says_that_it_simulated_and_info_repeats_it(run, live_folder, tmp_path):
-    options = "--method", "galbally2012", "--bpcer", "10%", "--param", "criterion=training", "--max-apcer", "1"
+    options = (
+        "--method",
+        "galbally2012",
+        "--bpcer",
+        "10%",
+        "--param",
+        "criterion=training",
+        "--max-apcer",
+        "1",
+    )
     fitted = run("fit", live_folder, "--out", tmp_path / "m.irispad", *options)
     assert fitted.status == 0
     assert "APCER, simulated print" in fitted.out
     (shown,) = run("info", tmp_path / "m.irispad", "--json").rows
-    assert (shown["attacks"], shown["target"], shown["params"]["criterion"]) == ("simulated", {"bpcer": 0.1}, "training")
+    assert (shown["attacks"], shown["target"], shown["params"]["criterion"]) == (
+        "simulated",
+        {"bpcer": 0.1},
+        "training",
+    )
 
 
 def test_a_refused_fit_saves_nothing(run, live_folder, tmp_path):
-    fitted = run("fit", live_folder, "--out", tmp_path / "m", "--method", "galbally2012", "--param", "features=IQF22")
+    fitted = run(
+        "fit", live_folder, "--out", tmp_path / "m", "--method", "galbally2012", "--param", "features=IQF22"
+    )
     assert fitted.status == 2
     assert not list(tmp_path.iterdir())
 
@@ -94,7 +120,12 @@ def test_simulate_writes_a_manifest_that_keeps_subjects(run, passing, tmp_path):
     command = "simulate", tmp_path / "list.csv", "--species", "print", "--out", tmp_path / "prints"
     assert run(*command).status == 0
     (row,) = run("check", tmp_path / "prints/manifest.csv", "--json").rows
-    assert (row["label"], row["species"], row["subject"], row["simulated"]) == ("attack", "print", "007", "yes")
+    assert (row["label"], row["species"], row["subject"], row["simulated"]) == (
+        "attack",
+        "print",
+        "007",
+        "yes",
+    )
     assert row["verdict"] != "bona_fide"
     assert run(*command).status == 2
 

@@ -2,7 +2,7 @@ import pytest
 
 from irispad.core.errors import InputError
 from irispad.datasets.dataset import load_dataset
-from irispad.datasets.folders import files_in
+from irispad.datasets.folders import Folder
 
 
 def read(make_files, *names):
@@ -38,7 +38,7 @@ def test_a_folder_with_no_classes_is_bona_fide_and_says_so(make_files):
 
 def test_notes_and_hidden_files_beside_images_are_passed_over(make_files):
     folder = make_files(["a.png", "._a.png", "Thumbs.db", "notes.txt", ".cache/b.png"])
-    assert [path.name for path in files_in(folder)] == ["a.png"]
+    assert [entry.path.name for entry in Folder(folder)] == ["a.png"]
 
 
 @pytest.mark.parametrize(

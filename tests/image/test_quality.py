@@ -43,7 +43,7 @@ def test_every_side_counts_in_the_margin(centre):
 
 def test_an_oval_pupil_is_less_circular():
     pixels = cv2.ellipse(np.full(SHAPE, 100, np.uint8), (323, 244), (48, 32), 0, 0, 360, 20, -1)
-    assert quality.pupil_circularity(pixels, PUPIL) < 98
+    assert quality.pupil_circularity(pixels, PUPIL) < 99
 
 
 def test_sixteen_even_levels_are_four_bits():

@@ -9,12 +9,14 @@ from irispad.datasets.dataset import load_dataset
 from irispad.image import hough
 from irispad.training.captures import captures_of, located_by
 from irispad.training.detector_samples import make_samples
-from irispad.training.segmenter_samples import framed, make_pool
+from irispad.training.segmenter_samples import anywhere, make_pool
 
 
 @pytest.fixture(scope="module")
 def captures(live_folder):
-    return located_by(lambda image: hough.find_eye(image.pixels), captures_of(load_dataset(live_folder).entries[:6], None))
+    return located_by(
+        lambda image: hough.find_eye(image.pixels), captures_of(load_dataset(live_folder).entries[:6], None)
+    )
 
 
 def test_detector_samples_are_seeded_and_hold_both_classes(captures):
@@ -25,8 +27,11 @@ def test_detector_samples_are_seeded_and_hold_both_classes(captures):
 
 def test_segmenter_targets_follow_the_picture(captures):
     rng = np.random.default_rng(0)
-    framings = [framed(sample, rng) for sample in make_pool(captures, 40, rng) if sample.circles]
-    darker = [np.median(picture[pupil > 0.5]) < np.median(picture[visible > 0.5]) for picture, (visible, _, pupil) in framings]
+    framings = [anywhere(sample, rng) for sample in make_pool(captures, 40, rng) if sample.circles]
+    darker = [
+        np.median(picture[pupil > 0.5]) < np.median(picture[visible > 0.5])
+        for picture, (visible, _, pupil) in framings
+    ]
     assert np.mean(darker) > 0.85
 
 
@@ -42,5 +47,8 @@ def test_retraining_from_hough_circles_alone(live_folder, capture):
     params = {"segmenter_steps": 500, "detector_steps": 20, "samples": 100, "pretrained": False}
     model = irispad.fit(live_folder, retrain=True, params=params, max_apcer=1, jobs=1)
     assert "owner" in model.method.describe(model.weights)["Terms"]
-    assert model.weights["segmenter.onnx"].tobytes() != irispad.builtin_model().weights["segmenter.onnx"].tobytes()
+    assert (
+        model.weights["segmenter.onnx"].tobytes()
+        != irispad.builtin_model().weights["segmenter.onnx"].tobytes()
+    )
     assert irispad.check(capture(100), model).score is not None

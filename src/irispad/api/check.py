@@ -19,7 +19,7 @@ from irispad.video.clip import Clip
 
 
 def check(source: Source, model: ModelSource = None) -> Result:
-    """Judge one presentation: a file, a NumPy image (grey, RGB or RGBA), a series of frames or a `Recording`.
+    """Judge one presentation: a file, a NumPy image (grey, RGB or RGBA), frames in turn, or a `Recording`.
 
     Without `model`, the built-in one is used; gaze has none. A clip can use an image and a gaze model at once.
     A record of two eyes passes only if both do, and `channels` has each.
@@ -46,7 +46,9 @@ def check_all(
     `jobs` is a number of processes, or the address of a Dask scheduler.
     """
     models = Models.of(model)
-    found = find_inputs(map(Path, [inputs] if isinstance(inputs, str | PathLike) else inputs), models.folder_kind)
+    found = find_inputs(
+        map(Path, [inputs] if isinstance(inputs, str | PathLike) else inputs), models.folder_kind
+    )
     return chain.from_iterable(check_batch(found.presentations(), len(found), models, jobs))
 
 
@@ -121,7 +123,9 @@ def _together(name: str, results: Sequence[Result], models: Models) -> Result:
     channels = _named(results, lambda result: result.kind)
     if models.gaze and models.gaze.method.source == "gaze":
         for kind in ("image", "gaze"):
-            channels.setdefault(kind, Result(name, kind, "no_response", None, None, "missing from this presentation"))
+            channels.setdefault(
+                kind, Result(name, kind, "no_response", None, None, "missing from this presentation")
+            )
     return fuse(name, results[0].kind, channels)
 
 

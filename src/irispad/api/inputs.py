@@ -104,14 +104,20 @@ def stem_of(entry: Entry) -> str:
     """The name that outputs take after: `trial.asc.gz` gives `trial`, and a record's left eye `name_left`."""
     path = entry.path
     stem = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
-    return f"{stem}_{entry.columns['eye']}" if entry.part is not None and entry.columns.get("eye") in ("left", "right") else stem
+    return (
+        f"{stem}_{entry.columns['eye']}"
+        if entry.part is not None and entry.columns.get("eye") in ("left", "right")
+        else stem
+    )
 
 
 def load(source: Source) -> Presentation:
     """The one presentation in a file, an array or a series of arrays."""
     presentation, *others = load_all(source)
     if others:
-        raise InputError(presentation.name, f"holds {len(others) + 1} images; take each from irispad.read_images")
+        raise InputError(
+            presentation.name, f"holds {len(others) + 1} images; take each from irispad.read_images"
+        )
     return presentation
 
 
@@ -127,7 +133,9 @@ def load_all(source: Source) -> Sequence[Presentation]:
         return _read(source)
     if isinstance(source, Iterable) and not isinstance(source, bytes | bytearray):
         return [Clip.from_frames(source)]
-    raise UsageError(f"expected a file name, a NumPy image, frames or a Recording, not {type(source).__name__}")
+    raise UsageError(
+        f"expected a file name, a NumPy image, frames or a Recording, not {type(source).__name__}"
+    )
 
 
 def _read(entry: Entry) -> Sequence[Presentation]:

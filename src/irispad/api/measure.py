@@ -73,9 +73,16 @@ def measuring_tasks(inputs: Inputs, masks: Path | None, plots: Path | None) -> I
     return (Task(entry, mask_for(entry), plot_for(entry)) for entry in inputs)
 
 
-def measure_batch(tasks: Iterable[Task], total: int, segmenter: str, jobs: Workers) -> Iterator[Sequence[MeasuredRow]]:
+def measure_batch(
+    tasks: Iterable[Task], total: int, segmenter: str, jobs: Workers
+) -> Iterator[Sequence[MeasuredRow]]:
     """For each task its row, or one for each image of a record."""
-    return run_batch(partial(_measure_entry, segmenter, Path.cwd() if isinstance(jobs, str) else Path()), tasks, total, jobs)
+    return run_batch(
+        partial(_measure_entry, segmenter, Path.cwd() if isinstance(jobs, str) else Path()),
+        tasks,
+        total,
+        jobs,
+    )
 
 
 def _namer(folder: Path | None, inputs: Inputs) -> Callable[[Entry], Path | None]:
@@ -91,7 +98,11 @@ def _measure_entry(segmenter: str, base: Path, task: Task) -> list[MeasuredRow]:
         measurements = [measure_gaze.measure_incomplete(error)]
     except InputError as error:
         failed = unreadable_result(name, kind_of(entry.path), error)
-        return [MeasuredRow({"input": name, "kind": failed.kind, "features": None, "reason": failed.reason}, "-", True)]
+        return [
+            MeasuredRow(
+                {"input": name, "kind": failed.kind, "features": None, "reason": failed.reason}, "-", True
+            )
+        ]
     if task.mask and isinstance(measurements[0], ImageMeasurement):
         write_png(base / task.mask, measurements[0].mask.astype(np.uint8) * 255)
     if task.plot:

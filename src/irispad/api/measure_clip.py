@@ -45,12 +45,23 @@ class ClipMeasurement(Plotted):
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of `irispad measure --json`."""
-        counts = {"frames": self.watch.frames, "frames_with_eye": self.watch.frames_seen, "rate_hz": self.rate_hz}
-        return {"input": self.input, "kind": self.kind, **counts, "features": self.features, "reason": self.reason}
+        counts = {
+            "frames": self.watch.frames,
+            "frames_with_eye": self.watch.frames_seen,
+            "rate_hz": self.rate_hz,
+        }
+        return {
+            "input": self.input,
+            "kind": self.kind,
+            **counts,
+            "features": self.features,
+            "reason": self.reason,
+        }
 
     def summary(self) -> str:
         """One line for people."""
-        return f"{counted(self.watch.frames, 'frame')} at {self.rate_hz:.4g} Hz, {self.watch.frames_seen:,} with an open eye"
+        frames = counted(self.watch.frames, "frame")
+        return f"{frames} at {self.rate_hz:.4g} Hz, {self.watch.frames_seen:,} with an open eye"
 
     def figure(self) -> "Figure":
         """The clearest frame, the traces and the built-in channels' scores."""

@@ -21,9 +21,13 @@ def clip_figure(watch: Watch) -> Figure:
     panels["v"].plot(time_s, right, label="right", lw=1)
     panels["v"].plot(time_s, down, label="down", lw=1)
     panels["v"].legend(frameon=False, ncols=2)
-    panels["v"].set(ylabel="pupil minus glint (px)", xlim=span, title="" if np.isfinite(right).any() else "No glint")
+    panels["v"].set(
+        ylabel="pupil minus glint (px)", xlim=span, title="" if np.isfinite(right).any() else "No glint"
+    )
     panels["p"].plot(time_s, pupil, color="black", lw=1)
-    panels["p"].fill_between(time_s, 0, 1, np.isnan(iris), color="#dddddd", transform=panels["p"].get_xaxis_transform())
+    panels["p"].fill_between(
+        time_s, 0, 1, np.isnan(iris), color="#dddddd", transform=panels["p"].get_xaxis_transform()
+    )
     panels["p"].set(ylabel="pupil radius (px)", xlabel="time (s); grey where no open eye shows", xlim=span)
 
     result = watch.result()
@@ -32,5 +36,7 @@ def clip_figure(watch: Watch) -> Figure:
         bar = panels["c"].bar(name, score, color=_COLOURS[channel.verdict])
         panels["c"].bar_label(bar, ["none" if channel.score is None else f"{score:.3f}"])
     panels["c"].axhline(EVEN, color="black", ls="--", lw=1)
-    panels["c"].set(ylim=(0, 1.08), ylabel="score, with the threshold at 0.5", title=f"Built-in model: {result.verdict}")
+    panels["c"].set(
+        ylim=(0, 1.08), ylabel="score, with the threshold at 0.5", title=f"Built-in model: {result.verdict}"
+    )
     return figure

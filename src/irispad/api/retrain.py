@@ -114,4 +114,6 @@ def left_out_of_training(entries: Sequence[Entry], digests: Sequence[str], seed:
         kept_out |= fold
         if np.sum(kept_out & bona_fide) >= _FEWEST_CAPTURES_OUT:
             return kept_out
-    raise FitError(f"--retrain needs at least {2 * _FEWEST_CAPTURES_OUT} bona fide images, and gains from thousands")
+    raise FitError(
+        f"--retrain needs at least {2 * _FEWEST_CAPTURES_OUT} bona fide images, and gains from thousands"
+    )

@@ -52,9 +52,7 @@ def simulate_all(
     if manifest.exists():
         raise InputError(manifest, "exists already and would be lost; choose another folder for --out")
     names = OutputNames(folder, [*inputs.paths(), *(folder.iterdir() if folder.is_dir() else ())])
-    tasks = (
-        (entry, names.claim(f"{stem_of(entry)}_{species}", _suffix(entry, species))) for entry in inputs
-    )
+    tasks = ((entry, names.claim(f"{stem_of(entry)}_{species}", _suffix(entry, species))) for entry in inputs)
     outcomes = run_batch(partial(_simulate_entry, species, seed), tasks, len(inputs), jobs)
     # The source's geometry and physical artefact are not the simulated attack's.
     carried = [
@@ -92,7 +90,9 @@ def _simulate_entry(species: str, seed: int, task: tuple[Entry, Path]) -> Simula
     try:
         presentation = load(entry)
         if species not in _SPECIES[presentation.kind]:
-            raise NoResponseError(f"{presentation.kind} attacks are: {', '.join(_SPECIES[presentation.kind])}")
+            raise NoResponseError(
+                f"{presentation.kind} attacks are: {', '.join(_SPECIES[presentation.kind])}"
+            )
         rng = np.random.default_rng([seed, int(file_digest(entry.path)[:16], 16), *species.encode()])
         write = _attack_writer(presentation, species, rng)
     except InputError as error:

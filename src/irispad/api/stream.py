@@ -35,10 +35,16 @@ class Stream:
     """
 
     def __init__(
-        self, model: ModelSource = None, rate_hz: float | None = None, error_rate: float = 0.05, name: str = "<stream>"
+        self,
+        model: ModelSource = None,
+        rate_hz: float | None = None,
+        error_rate: float = 0.05,
+        name: str = "<stream>",
     ) -> None:
         if not 0 <= error_rate < 1:
-            raise UsageError(f"error_rate must be a fraction under 1, or 0 for no early decision, not {error_rate}")
+            raise UsageError(
+                f"error_rate must be a fraction under 1, or 0 for no early decision, not {error_rate}"
+            )
         self._name, self._models = name, Models.of(model)
         method = self._models.gaze.method if self._models.gaze else None
         gaze_s, gaze_hz = (method.seconds, method.rate_hz) if isinstance(method, GazeMethod) else (0.0, None)
@@ -48,7 +54,9 @@ class Stream:
         self.rate_hz = (gaze_hz or DEFAULT_RATE_HZ) if rate_hz is None else rate_hz
         require_frame_rate(self.rate_hz)
         self.seconds = gaze_s if self._takes_gaze else max(_CLIP_SECONDS, gaze_s)
-        self._looks = [share * self.seconds for share in _EARLY_LOOKS["gaze" if self._takes_gaze else "video"]]
+        self._looks = [
+            share * self.seconds for share in _EARLY_LOOKS["gaze" if self._takes_gaze else "video"]
+        ]
         self._margin = math.log(len(self._looks) / error_rate) if error_rate else math.inf
         self._watch = None if self._takes_gaze else Watch(name, self.rate_hz, self._models)
         self._gaze = np.empty((2, 0))
@@ -100,7 +108,10 @@ class Stream:
         self._spent_s += time.perf_counter() - started
         if due or seconds >= self.seconds:
             result = self._verdict()
-            sure = result.score is not None and abs(log_odds(result.score) - log_odds(result.threshold or 0)) > self._margin
+            sure = (
+                result.score is not None
+                and abs(log_odds(result.score) - log_odds(result.threshold or 0)) > self._margin
+            )
             self.result = result if sure or seconds >= self.seconds else None
         return self.result
 

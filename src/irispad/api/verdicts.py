@@ -26,11 +26,13 @@ def judge(presentation: IrisImage | Recording, model: Model, threshold: float) -
     if passes(scores, threshold)[0]:
         return Result(name, model.kind, "bona_fide", float(scores[0]), threshold, eye=eye)
     advice, species = method.advice(vector, weights), method.likely_species(vector, weights)
-    return Result(name, model.kind, "attack", float(scores[0]), threshold, advice, likely_species=species, eye=eye)
+    return Result(
+        name, model.kind, "attack", float(scores[0]), threshold, advice, likely_species=species, eye=eye
+    )
 
 
 def fuse(name: str, kind: Kind, channels: Mapping[str, Result], optional: Collection[str] = ()) -> Result:
-    """A pass needs every channel to pass. One that is `optional` may be silent, and then counts for nothing."""
+    """A pass needs every channel to pass. One that is `optional` may be silent, and then adds nothing."""
     unreadable = any(channel.unreadable for channel in channels.values())
     scored = [(it.score, it.threshold) for it in channels.values() if it.score is not None]
     attacks = {key: channel for key, channel in channels.items() if channel.verdict == "attack"}
@@ -42,6 +44,8 @@ def fuse(name: str, kind: Kind, channels: Mapping[str, Result], optional: Collec
     score = fused(*zip(*scored, strict=True))
     if not attacks:
         return Result(name, kind, "bona_fide", score, EVEN, channels=channels)
-    reason = "; ".join(f"{key}: {channel.reason or 'looks like an attack'}" for key, channel in attacks.items())
+    reason = "; ".join(
+        f"{key}: {channel.reason or 'looks like an attack'}" for key, channel in attacks.items()
+    )
     species = next(filter(None, (channel.likely_species for channel in attacks.values())), None)
     return Result(name, kind, "attack", score, EVEN, reason, likely_species=species, channels=channels)

@@ -68,7 +68,9 @@ class Watch:
                 self.first_seen_s = self._picked_s = frame.time_s
             self._cues.update(frame, eye)
             # A moving eye is smeared, and one that was just found may be half shut.
-            speed = abs(centre(eye.pupil) - centre(self._previous.pupil)) / eye.iris.r if self._previous else 0.1
+            speed = (
+                abs(centre(eye.pupil) - centre(self._previous.pupil)) / eye.iris.r if self._previous else 0.1
+            )
             if self._pick is None or eye.support - 5 * speed > self._pick[0]:
                 self._pick = eye.support - 5 * speed, frame.image
         self._previous = eye

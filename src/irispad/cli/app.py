@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import irispad
-from irispad.cli import check, demo, evaluate, fit, measure, reproduce, simulate
+from irispad.cli import check, demo, evaluate, fit, measure, reproduce, serve, simulate
 from irispad.cli.printing import inert, print_error
 from irispad.core.errors import InputError, IrispadError
 
@@ -25,6 +25,7 @@ for command in (
     fit.info,
     simulate.simulate,
     demo.demo,
+    serve.serve,
 ):
     app.command()(command)
 

@@ -29,7 +29,8 @@ class Submission(StrEnum):
 @with_gaze_options
 def check(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="INPUT...", help="Images, clips, recordings, folders or manifests.")
+        list[Path] | None,
+        typer.Argument(metavar="INPUT...", help="Images, clips, recordings, folders or manifests."),
     ] = None,
     model_paths: ModelPaths = None,
     camera: Annotated[
@@ -38,7 +39,8 @@ def check(
     out: RowsPath = None,
     resume: Resume = False,
     submission: Annotated[
-        Submission | None, typer.Option("--format", help="Read a competition's list, and write its scores to --out.")
+        Submission | None,
+        typer.Option("--format", help="Read a competition's list, and write its scores to --out."),
     ] = None,
     as_json: AsJson = False,
     jobs: Jobs = None,
@@ -65,13 +67,19 @@ def check(
     refuse_overwriting(out, model_paths or [])
     refuse_overwriting(out, inputs.paths())
     fused = "video" in inputs.kinds or "presentation" in inputs.columns or camera is not None
-    columns = (("index", "filename"), ("score",)) if submission else (inputs.columns, _COLUMNS + fused * _CHANNEL_COLUMNS)
+    columns = (
+        (("index", "filename"), ("score",))
+        if submission
+        else (inputs.columns, _COLUMNS + fused * _CHANNEL_COLUMNS)
+    )
     settings = repr((models.digest(), gaze)) if out else ""
     output = BatchOutput("Checking", _HEADINGS, *columns, out, as_json, resume, settings)
     if camera is None:
         rows_of, chosen = _submission_rows if submission else _rows, workers(jobs, scheduler)
         outcomes = output.run(
-            inputs.presentations(), len(inputs), lambda tasks, total: map(rows_of, check_batch(tasks, total, models, chosen))
+            inputs.presentations(),
+            len(inputs),
+            lambda tasks, total: map(rows_of, check_batch(tasks, total, models, chosen)),
         )
     else:
         from irispad.api.stream import check_camera
@@ -89,7 +97,10 @@ def _rows(results: Sequence["Result"]) -> list["Row"]:
 
     rows = []
     for result in results:
-        remarks = [result.eye and f"{result.eye} eye", result.likely_species and f"likely {result.likely_species}"]
+        remarks = [
+            result.eye and f"{result.eye} eye",
+            result.likely_species and f"likely {result.likely_species}",
+        ]
         remark = "; ".join(filter(None, [*remarks, None if result.unreadable else result.reason]))
         score = None if result.score is None else f"{result.score:.4f}"
         cells = result.verdict, score, f"{result.input}  ({remark})" if remark else result.input

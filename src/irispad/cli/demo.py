@@ -10,37 +10,44 @@ import typer
 from irispad.cli.fit import print_model
 from irispad.cli.options import AsJson
 from irispad.cli.printing import inert, print_json, print_row, progress_bar
+from irispad.cli.reports import save_report
 from irispad.core.errors import InputError
 
-_WIDTHS = 24, 11, 6, 0
+_WIDTHS = 25, 11, 6, 0
 
 
 def demo(
+    context: typer.Context,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep the data, models and plots here.")
+        Path | None, typer.Option(metavar="DIR", help="Keep the data, models, plots and a report here.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Fit, check and report on generated data. Needs no file."""
-    from irispad.api.demo import run_demo
+    from irispad.demo.run import GENERATED, demo_report, run_demo
 
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(out, "is not an empty folder, and the demo would write over what is there")
     if not as_json:
-        print("All data in this demo is generated. Its rates say nothing about real eyes or real attacks.")
+        print(GENERATED)
+    parts = []
     with nullcontext(out) if out else tempfile.TemporaryDirectory() as folder:
         for shown in run_demo(Path(folder), progress_bar):
+            parts.append(shown)
             if as_json:
                 for truth, result in shown.trials:
                     print_json({**result.to_dict(), "generated": True, "shown": truth})
                 continue
             print(f"\n{shown.title}\n")
-            print_model(shown.model, as_json=False)
-            print()
+            if shown.model:
+                print_model(shown.model, as_json=False)
+                print()
             print_row(("shown", "verdict", "score", "reason"), _WIDTHS)
             for truth, result in shown.trials:
                 score = None if result.score is None else f"{result.score:.4f}"
                 print_row((truth, result.verdict, score, result.reason or ""), _WIDTHS)
+    if out:
+        save_report(context, out / "report.html", demo_report(parts), seed=0, images=False, quiet=True)
     if not as_json:
-        kept = f"Files are in {out}." if out else "Add --out DIR to keep the files and plots."
+        kept = f"Open {out / 'report.html'}." if out else "Add --out DIR for the files, plots and a report."
         print(f"\n{inert(kept)} Next, on a capture of your own: irispad check eye.png")

@@ -47,11 +47,15 @@ def measure(
     refuse_overwriting(out, inputs.paths())
     columns = columns_for(inputs.kinds | {"gaze"} if gaze else inputs.kinds)
     settings = repr((segmenter, masks, plot, gaze))
-    output = BatchOutput("Measuring", {"found": 68, "input": 0}, inputs.columns, columns, out, as_json, resume, settings)
+    output = BatchOutput(
+        "Measuring", {"found": 68, "input": 0}, inputs.columns, columns, out, as_json, resume, settings
+    )
     outcomes = output.run(
         measuring_tasks(inputs, masks, plot),
         len(inputs),
-        lambda tasks, total: (list(map(_row, rows)) for rows in measure_batch(tasks, total, segmenter.value, chosen)),
+        lambda tasks, total: (
+            list(map(_row, rows)) for rows in measure_batch(tasks, total, segmenter.value, chosen)
+        ),
     )
     if out and not as_json:
         print(inert(f"Written to {out}"))

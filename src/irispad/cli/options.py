@@ -43,10 +43,13 @@ CsvPath = Annotated[
 ]
 ModelPaths = Annotated[
     list[Path] | None,
-    typer.Option("--model", metavar="FILE", help="A model from `irispad fit`; twice for images and for gaze."),
+    typer.Option(
+        "--model", metavar="FILE", help="A model from `irispad fit`; twice for images and for gaze."
+    ),
 ]
 RowsPath = Annotated[
-    Path | None, typer.Option("--out", metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet.")
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet."),
 ]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on with an interrupted --out.")]
 Scheduler = Annotated[

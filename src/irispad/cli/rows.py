@@ -46,7 +46,10 @@ class BatchOutput:
     """Whatever decides the rows besides the inputs."""
 
     def run(
-        self, tasks: Iterable[Task], total: int, work: Callable[[Iterable[Task], int], Iterable[Sequence[Row]]]
+        self,
+        tasks: Iterable[Task],
+        total: int,
+        work: Callable[[Iterable[Task], int], Iterable[Sequence[Row]]],
     ) -> Counter[str]:
         """Send out the rows that `work` gives for each task, and count their outcomes."""
         remaining, file = iter(tasks), None

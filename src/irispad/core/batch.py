@@ -32,7 +32,11 @@ def run_batch(
         spent += time.perf_counter() - started if done else 0.0
         yield outcome
         left = total - done - 1
-        if jobs != 1 and spent > _TRIAL_SECONDS and (jobs or spent / done * left > _SECONDS_THAT_REPAY_WORKERS):
+        if (
+            jobs != 1
+            and spent > _TRIAL_SECONDS
+            and (jobs or spent / done * left > _SECONDS_THAT_REPAY_WORKERS)
+        ):
             from irispad.core.pools import core_count
 
             jobs = jobs or core_count()
@@ -59,7 +63,15 @@ def _in_workers(
                 yield from outcomes
                 # Chunks shrink towards the end, so that all workers finish together.
                 fitting = int(pool.chunk_seconds * len(outcomes) / (seconds + 1e-6))
-                size = max(1, min(fitting, 8 * len(outcomes), max(left // (2 * pool.size()), fitting // 16), _MOST_IN_A_CHUNK))
+                size = max(
+                    1,
+                    min(
+                        fitting,
+                        8 * len(outcomes),
+                        max(left // (2 * pool.size()), fitting // 16),
+                        _MOST_IN_A_CHUNK,
+                    ),
+                )
         finally:
             for future in pending:
                 future.cancel()

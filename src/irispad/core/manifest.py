@@ -120,7 +120,9 @@ def read_manifest(path: Path) -> Manifest:
 
 def read_livdet_list(path: Path) -> Manifest:
     """The `index,filename` list that LivDet-Iris 2025 gives a submission."""
-    table = open_table(path, lambda names: {"index", "filename"} <= set(names), "`index` and `filename` columns")
+    table = open_table(
+        path, lambda names: {"index", "filename"} <= set(names), "`index` and `filename` columns"
+    )
     rows = table.read(["index", "filename"]).fill_null("")
     if not rows.height:
         raise InputError(path, "lists no file")

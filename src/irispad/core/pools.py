@@ -46,7 +46,9 @@ def processes(work: Work, count: int) -> Iterator[Pool]:
     try:
         yield Pool(lambda chunk: pool.submit(_run_kept, chunk), lambda: count, chunk_seconds=0.2)
     except BrokenExecutor as error:
-        raise IrispadError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from error
+        raise IrispadError(
+            "a worker process was killed, perhaps for lack of memory; try fewer --jobs"
+        ) from error
     finally:
         pool.shutdown()
 

@@ -29,7 +29,9 @@ class RowFile:
         require_plain_file(path)
         self._path, self._columns, self._numeric = path, columns, numeric
         target = path.resolve()
-        self.partial, self._mark = (target.with_name(target.name + ending) for ending in (".partial", ".resume"))
+        self.partial, self._mark = (
+            target.with_name(target.name + ending) for ending in (".partial", ".resume")
+        )
         self._is_parquet = path.suffix.lower() == ".parquet"
         self._digest = hashlib.sha256(repr((settings, columns)).encode())
         self._stream: TextIO
@@ -52,7 +54,8 @@ class RowFile:
             self._note(key)
         if digest != self._digest.hexdigest() or self.partial.stat().st_size < self._kept_bytes:
             raise InputError(
-                self.partial, "was written for other inputs, options or another model; run again without --resume"
+                self.partial,
+                "was written for other inputs, options or another model; run again without --resume",
             )
 
     @contextmanager
@@ -65,7 +68,9 @@ class RowFile:
             else:
                 self._mark.unlink(missing_ok=True)
                 self.partial.unlink(missing_ok=True)
-            with self.partial.open("a", encoding="utf-8", errors="backslashreplace", newline="") as self._stream:
+            with self.partial.open(
+                "a", encoding="utf-8", errors="backslashreplace", newline=""
+            ) as self._stream:
                 if self._path.exists():
                     self.partial.chmod(self._path.stat().st_mode | 0o200)
                 self._writer = csv.writer(self._stream)
@@ -88,7 +93,12 @@ class RowFile:
         self._note(key)
         self.done += 1
         if time.monotonic() - self._marked_at > _SECONDS_BETWEEN_MARKS:
-            mark = {"done": self.done, "bytes": self._sync(), "digest": self._digest.hexdigest(), "outcomes": self.outcomes}
+            mark = {
+                "done": self.done,
+                "bytes": self._sync(),
+                "digest": self._digest.hexdigest(),
+                "outcomes": self.outcomes,
+            }
             write_file(self._mark, json.dumps(mark).encode())
             self._marked_at = time.monotonic()
 
@@ -99,7 +109,9 @@ class RowFile:
         self._writer.writerow(cells if self._is_parquet else map(as_text, cells))
 
     def _is_ours(self) -> bool:
-        return self.partial.exists() and os.path.samestat(self.partial.stat(), os.fstat(self._stream.fileno()))
+        return self.partial.exists() and os.path.samestat(
+            self.partial.stat(), os.fstat(self._stream.fileno())
+        )
 
     def _sync(self) -> int:
         self._stream.flush()

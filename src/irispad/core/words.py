@@ -7,7 +7,16 @@ from irispad.core.values import Label
 _BONA_FIDE = {"bona_fide", "bonafide", "live", "real", "genuine", "alive", "authentic"}
 _ATTACK = {"attack", "attacks", "fake", "fakes", "spoof", "spoofs", "spoofed", "presentation_attack"}
 _SPECIES = {
-    "print": {"print", "prints", "printed", "printout", "printouts", "paper", "cutout_print", "cut_out_print"},
+    "print": {
+        "print",
+        "prints",
+        "printed",
+        "printout",
+        "printouts",
+        "paper",
+        "cutout_print",
+        "cut_out_print",
+    },
     "textured_lens": {"textured_lens", "textured_lenses", "textured", "patterned_lens", "cosmetic_lens"},
     "display": {"display", "displays", "screen", "screens", "replay"},
     "artificial_eye": {"artificial_eye", "artificial_eyes", "prosthetic", "replica"},

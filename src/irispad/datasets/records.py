@@ -30,6 +30,8 @@ def each_image(entries: Iterable[Entry]) -> Iterator[Entry]:
         except InputError:
             images = []
         for part, image in enumerate(images):
-            yield replace(entry, part=part, columns={**entry.columns, **({"eye": image.eye} if image.eye else {})})
+            yield replace(
+                entry, part=part, columns={**entry.columns, **({"eye": image.eye} if image.eye else {})}
+            )
         if not images:
             yield entry

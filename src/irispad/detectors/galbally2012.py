@@ -15,13 +15,12 @@ from irispad.image import hough
 from irispad.image.features.contrast import local_contrast
 from irispad.image.features.frame import Frame
 from irispad.image.features.table import FEATURES, NAMES, feature_vector, log_scaled
-from irispad.image.geometry import require_judgeable, require_known_imagery
+from irispad.image.geometry import NO_TEXTURE, require_judgeable, require_known_imagery, require_texture
 from irispad.image.reading import IrisImage
 from irispad.learning.calibration import unsaturated_probability
 from irispad.learning.quadratic import attack_evidence, class_moments
 from irispad.learning.sffs import Criterion, best_subset, select_subsets
 
-_FLATTEST_IRIS = 0.6
 _FARTHEST_DEVIATIONS = 12.0
 
 
@@ -86,18 +85,13 @@ class Galbally2012(Method[IrisImage]):
         require_known_imagery(presentation, self.colour)
         eye = hough.find_eye(presentation.pixels)
         require_judgeable(presentation, eye)
+        require_texture(presentation, eye)
         frame = Frame(presentation.pixels, eye)
-        annulus = frame.annulus
-        if (
-            annulus.histogram(annulus.inside).max() > _FLATTEST_IRIS * annulus.area
-            or frame.ring_sums.min() < 1e-6
-        ):
-            raise NoResponseError("the iris shows no texture")
         wanted = [NAMES[index] for index in weights["selected"]] if "selected" in weights else NAMES
         contrast = partial(local_contrast, cell=self.iqf13_cell, low=self.iqf13_low, high=self.iqf13_high)
         vector = feature_vector(frame, wanted, FEATURES | {"IQF13": contrast})
         if np.count_nonzero(np.isfinite(vector)) < len(wanted):
-            raise NoResponseError("the iris shows no texture")
+            raise NoResponseError(NO_TEXTURE)
         return vector
 
     def variants(

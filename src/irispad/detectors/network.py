@@ -13,7 +13,7 @@ from irispad.detectors.method import BONA_FIDE, Method, Samples, Weights
 from irispad.image import network_segmenter, quality
 from irispad.image.features.frame import Frame
 from irispad.image.features.table import NAMES, feature_vector, log_scaled
-from irispad.image.geometry import Eye, require_judgeable, require_known_imagery
+from irispad.image.geometry import Eye, require_judgeable, require_known_imagery, require_texture
 from irispad.image.reading import IrisImage
 from irispad.image.runtime import Network
 from irispad.image.views import EYE_SIDE, detector_view, in_eye_view
@@ -63,6 +63,7 @@ class NetworkMethod(Method[IrisImage]):
         require_known_imagery(presentation, self.colour)
         eye = find_eye(presentation, weights)
         require_judgeable(presentation, eye, SMALLEST_RADIUS)
+        require_texture(presentation, eye)
         view = detector_view(presentation.pixels, eye.iris)
         close = np.ascontiguousarray(view[:, :EYE_SIDE])
         focus = quality.iris_focus(close)

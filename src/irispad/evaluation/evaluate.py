@@ -90,7 +90,13 @@ class Evaluator:
             except NoHeaderError:
                 if self.format:
                     raise
-        kind = self.model.method.source if self.model else method_class(self.method).kind if self.method else None
+        kind = (
+            self.model.method.source
+            if self.model
+            else method_class(self.method).kind
+            if self.method
+            else None
+        )
         try:
             return with_gaze_options(load_dataset(path, kind), self.gaze)
         except NoHeaderError as error:

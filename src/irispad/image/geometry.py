@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from irispad.core.arrays import Array, Flags
 from irispad.core.errors import NoResponseError
 from irispad.image.reading import IrisImage
 
 NO_EYE = "no eye found, or it is closed"
+NO_TEXTURE = "the iris shows no texture"
 SMALLEST_IRIS_RADIUS = 20.0
 LEAST_IRIS_IN_FRAME = 0.7
 _RIM = np.exp(2j * np.pi * np.arange(60) / 60)
@@ -70,7 +72,7 @@ class Eye:
 
 
 def require_known_imagery(image: IrisImage, colour_allowed: bool) -> None:
-    """Raise `NoResponseError` for a masked image, and for a photograph unless the model was fitted on such."""
+    """Raise `NoResponseError` for a masked image, and a photograph unless the model was fitted on such."""
     if image.is_masked:
         raise NoResponseError("masked image: the evidence around the iris was painted over")
     if image.is_colour and not colour_allowed:
@@ -88,6 +90,23 @@ def require_judgeable(image: IrisImage, eye: Eye, smallest_radius: float = SMALL
     )
     if inside.mean() < LEAST_IRIS_IN_FRAME:
         raise NoResponseError("iris cut by the frame: centre the eye")
+
+
+def require_texture(image: IrisImage, eye: Eye) -> None:
+    """Raise `NoResponseError` for a ring whose shades differ no more than noise explains: a drawing."""
+    pupil, iris = eye.pupil, eye.iris
+    side = max(3, min(int(0.3 * (iris.r - pupil.r)), 13))
+    corners = (complex(pupil.x + iris.x - side, pupil.y + iris.y - side) + (pupil.r + iris.r) * _RIM) / 2
+    windows = sliding_window_view(image.pixels, (side, side))
+    rows = np.minimum(np.maximum(corners.imag.astype(int), 0), windows.shape[0] - 1)
+    columns = np.minimum(np.maximum(corners.real.astype(int), 0), windows.shape[1] - 1)
+    patches = windows[rows, columns].reshape(len(_RIM), -1).astype(np.float32)
+    shades = patches.sum(axis=1) / side**2
+    grain = np.sort(np.einsum("ij,ij->i", patches, patches) / side**2 - shades**2)[len(_RIM) // 2]
+    shades.sort()
+    # Noise alone spreads the middle 80 % of the shades by 2.6 deviations over the patch's side.
+    if shades[-len(_RIM) // 10] - shades[len(_RIM) // 10] < 0.5 + 4.5 * abs(grain) ** 0.5 / side:
+        raise NoResponseError(NO_TEXTURE)
 
 
 def mirrored_crop(pixels: Array, left: int, top: int, width: int, height: int) -> Array:

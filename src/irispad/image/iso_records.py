@@ -46,11 +46,13 @@ class _Cursor:
 def parse_record(content: bytes, name: str) -> list[Stored]:
     """Every image of a record, in its order."""
     cursor = _Cursor(content, name)
-    version, length = cursor.read("4x 3s x I")
+    (version,) = cursor.read("4x 3s 5x")
     if version == b"015":
         raise InputError(name, "is in NIST's IREX draft format (015), not ISO/IEC 19794-6:2005 or 2011")
     if version != b"020" and not version.startswith(b"01"):
-        raise InputError(name, f"is an ISO/IEC 19794-6 record of the unknown version {version.decode('latin_1')!r}")
+        raise InputError(
+            name, f"is an ISO/IEC 19794-6 record of the unknown version {version.decode('latin_1')!r}"
+        )
     images = _edition_2011(cursor, name) if version == b"020" else _edition_2005(cursor, name)
     if not images:
         raise InputError(name, "the ISO/IEC 19794-6 record holds no image")
@@ -73,7 +75,9 @@ def _edition_2005(cursor: _Cursor, name: str) -> list[Stored]:
         for _ in range(count):
             payload = cursor.take(*cursor.read("7x I"))
             # Bit 7 says that occlusions were filled in.
-            images.append(_stored(eye, payload, code, width, height, bits, properties, bool(properties >> 7 & 1)))
+            images.append(
+                _stored(eye, payload, code, width, height, bits, properties, bool(properties >> 7 & 1))
+            )
     return images
 
 
@@ -85,7 +89,9 @@ def _edition_2011(cursor: _Cursor, name: str) -> list[Stored]:
         # NIST's own sample misstates the representation's length, so the image's length leads on.
         cursor.take(5 * cursor.read("18x B")[0])
         eye, kind, code, properties, width, height, bits, length = cursor.read("2x 4B 2H B 18x I")
-        images.append(_stored(eye, cursor.take(length), code, width, height, bits, properties, kind == _MASKED))
+        images.append(
+            _stored(eye, cursor.take(length), code, width, height, bits, properties, kind == _MASKED)
+        )
     return images
 
 

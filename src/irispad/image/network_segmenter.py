@@ -81,7 +81,9 @@ def _close_up(pixels: Array, network: Network, iris: Circle) -> _Look:
 def _mask(pixels: Array, masker: Callable[[], Network], iris: Circle) -> Flags:
     def square_to_frame(side: int, circle: Circle) -> Array:
         step = 2 * MASK_RADII * circle.r / side
-        return np.array([[step, 0, circle.x - step * (side - 1) / 2], [0, step, circle.y - step * (side - 1) / 2]])
+        return np.array(
+            [[step, 0, circle.x - step * (side - 1) / 2], [0, step, circle.y - step * (side - 1) / 2]]
+        )
 
     small = shrunk(pixels, min(1, MASK_SIDE / (2 * MASK_RADII * iris.r)))
     in_small = iris.resized(small.shape[1] / pixels.shape[1], small.shape[0] / pixels.shape[0])

@@ -1,5 +1,6 @@
 """Running an ONNX network on one core."""
 
+import os
 from typing import Any
 
 from irispad.core.arrays import Array
@@ -10,9 +11,10 @@ class Network:
     """A network that takes one `uint8` picture and returns arrays."""
 
     def __init__(self, graph: Array) -> None:
+        # Its official builds send usage events to Microsoft unless told not to, in both ways (Privacy.md).
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
-        # Its Windows builds send usage events unless told not to.
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         # One thread: these networks are too small to share out, and batches use processes.

@@ -6,7 +6,7 @@ import numpy as np
 
 
 class WorstQuantile:
-    """The highest that a quantile of the last `window` values has been; of all values while they are fewer."""
+    """The highest that a quantile of the last `window` values has been; of all, while they are fewer."""
 
     def __init__(self, quantile: float, window: int) -> None:
         self._quantile = quantile

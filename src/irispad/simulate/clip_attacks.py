@@ -79,6 +79,8 @@ def _hand_tremor(iris: Circle, count: int, rate_hz: float, rng: Rng) -> Array:
     right, down = strength * (0.04 * wander(rng, count, rate_hz, 1.0, 0.1) + 0.008 * beat)
     turn, growth = strength * 0.01 * wander(rng, count, rate_hz, 1.0, 0.1)
     tilt_x, tilt_y = strength * 0.002 * wander(rng, count, rate_hz, 1.0, 0.1)
-    about_iris = np.array([[1 + growth, -turn, right], [turn, 1 + growth, down], [tilt_x, tilt_y, np.ones(count)]])
+    about_iris = np.array(
+        [[1 + growth, -turn, right], [turn, 1 + growth, down], [tilt_x, tilt_y, np.ones(count)]]
+    )
     to_frame = np.array([[iris.r, 0, iris.x], [0, iris.r, iris.y], [0, 0, 1]])
     return np.asarray(to_frame @ about_iris.transpose(2, 0, 1) @ np.linalg.inv(to_frame))

@@ -58,26 +58,40 @@ def generate_clip(
     def lids(opened: float) -> Array:
         """The light over a black eyeball, and how much of an eyeball's light is added to that."""
         black, white = (
-            behind_lids(Scene(plain, resting, iris, plain), np.random.default_rng([person, 7]), 0.72, opened, True).light
+            behind_lids(
+                Scene(plain, resting, iris, plain), np.random.default_rng([person, 7]), 0.72, opened, True
+            ).light
             for plain in (np.zeros(shape, np.float32), np.ones(shape, np.float32))
         )
         return cv2.merge([black, white - black])
 
     def frames() -> Iterator[Array]:
         grain, (x, y) = np.random.default_rng([person, 8]), axes(shape)
-        for at, radius, glint, sway, opened in zip(pupils.tolist(), radii.tolist(), glints.tolist(), head, openness, strict=True):
+        for at, radius, glint, sway, opened in zip(
+            pupils.tolist(), radii.tolist(), glints.tolist(), head, openness, strict=True
+        ):
             pupil = Circle(at.real, at.imag, radius)
             distance = np.maximum(pupil.distances(shape), 1e-3)
             # The stroma stretches evenly between the pupil's edge and the limbus.
-            pull = 1 + (resting.r - radius) * np.clip((iris.r - distance) / (iris.r - radius), 0, 1) / distance
-            ball = cv2.remap(
-                eyeball, iris.x + (x - at.real) * pull, iris.y + (y - at.imag) * pull, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+            pull = (
+                1 + (resting.r - radius) * np.clip((iris.r - distance) / (iris.r - radius), 0, 1) / distance
+            )
+            ball: Array = cv2.remap(
+                eyeball,
+                iris.x + (x - at.real) * pull,
+                iris.y + (y - at.imag) * pull,
+                cv2.INTER_LINEAR,
+                borderMode=cv2.BORDER_REPLICATE,
             )
             ball = mix(ball, 0.06, disc(shape, pupil, 0.03 * iris.r))
             ball += GLINT_LEVEL * glow(shape, glint.real, glint.imag, 0.04 * iris.r, 0.04 * iris.r)
             shift = np.array([[1, 0, sway.real], [0, 1, sway.imag]])
-            over, through = cv2.split(cv2.warpAffine(lids(opened), shift, size, borderMode=cv2.BORDER_REPLICATE))
-            yield cv2.convertScaleAbs(over + through * ball + 0.006 * grain.standard_normal(shape, np.float32), alpha=255)
+            over, through = cv2.split(
+                cv2.warpAffine(lids(opened), shift, size, borderMode=cv2.BORDER_REPLICATE)
+            )
+            yield cv2.convertScaleAbs(
+                over + through * ball + 0.006 * grain.standard_normal(shape, np.float32), alpha=255
+            )
 
     clip = Clip("<generated clip>", rate_hz, lambda: Clip.from_frames(frames(), rate_hz, "<generated clip>"))
     return GeneratedClip(clip, pupils, glints, openness)

@@ -25,7 +25,9 @@ _MASKER_WEIGHTS = 0.9, 0.05, 0.05, 0.0
 _WEIGHT_OF_FOUND_MASKS = 0.3
 
 
-def train_segmenter(captures: Sequence[Capture], steps: int, seed: int, progress: Progress) -> dict[str, Array]:
+def train_segmenter(
+    captures: Sequence[Capture], steps: int, seed: int, progress: Progress
+) -> dict[str, Array]:
     """The ONNX bytes of the segmenter and of the masker, which is the segmenter trained on for close-ups.
 
     The first half of training uses the captures that are located already. The half-trained network
@@ -49,7 +51,9 @@ def train_segmenter(captures: Sequence[Capture], steps: int, seed: int, progress
     best = [capture for capture in captures if capture.truth] or captures
     pool = [sample for sample in make_pool(best, max(_BATCH, 2 * steps), rng) if sample.circles]
     optimiser = Optimiser(optimiser.network, steps, rate=3e-3, decay=0.02)
-    optimiser.run(progress(_batches(pool, close_up, steps, rng), steps, "Masker"), partial(_loss, _MASKER_WEIGHTS))
+    optimiser.run(
+        progress(_batches(pool, close_up, steps, rng), steps, "Masker"), partial(_loss, _MASKER_WEIGHTS)
+    )
     return {**graphs, "masker.onnx": exported(optimiser.network, (MASK_SIDE, MASK_SIDE))}
 
 
@@ -74,7 +78,14 @@ def _batches(
         )
 
 
-def _loss(weights: tuple[float, ...], network: nn.Module, pictures: Tensor, targets: Tensor, has_eye: Tensor, trust: Tensor) -> Tensor:
+def _loss(
+    weights: tuple[float, ...],
+    network: nn.Module,
+    pictures: Tensor,
+    targets: Tensor,
+    has_eye: Tensor,
+    trust: Tensor,
+) -> Tensor:
     maps, eye = network(pictures)
     targets = functional.avg_pool2d(targets, 2)
     wrong = functional.binary_cross_entropy_with_logits(maps.contiguous(), targets, reduction="none").sum(

@@ -98,7 +98,9 @@ def close_up(sample: Pooled, rng: Rng) -> tuple[Array, Array]:
     return _framed(sample, (MASK_SIDE, MASK_SIDE), rng.normal(MASK_SIDE / 2, 1.5, 2), wanted, rng)
 
 
-def _framed(sample: Pooled, size: tuple[int, int], place: Array, wanted: float, rng: Rng) -> tuple[Array, Array]:
+def _framed(
+    sample: Pooled, size: tuple[int, int], place: Array, wanted: float, rng: Rng
+) -> tuple[Array, Array]:
     height, width = sample.pixels.shape
     x, y, radius = sample.circles[1] if sample.circles else (width / 2, height / 2, _POOL_RADIUS)
     angle = rng.uniform(0, 360) if chance(rng, 0.04) else rng.normal(0, 7)

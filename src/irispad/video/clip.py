@@ -31,10 +31,16 @@ class Clip:
     read: Callable[[], Iterable[Frame]] = field(repr=False)
 
     @classmethod
-    def from_frames(cls, frames: Iterable[Array], rate_hz: float = DEFAULT_RATE_HZ, name: str = "<frames>") -> "Clip":
+    def from_frames(
+        cls, frames: Iterable[Array], rate_hz: float = DEFAULT_RATE_HZ, name: str = "<frames>"
+    ) -> "Clip":
         """A clip of NumPy images at even steps. A generator can be judged only once."""
         require_frame_rate(rate_hz)
-        return cls(name, rate_hz, lambda: (frame_of(pixels, index / rate_hz, name) for index, pixels in enumerate(frames)))
+        return cls(
+            name,
+            rate_hz,
+            lambda: (frame_of(pixels, index / rate_hz, name) for index, pixels in enumerate(frames)),
+        )
 
     def __iter__(self) -> Iterator[Frame]:
         count = 0

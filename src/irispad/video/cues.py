@@ -59,7 +59,9 @@ class Cues:
 
     def _tempered(self, stillness: WorstQuantile) -> float:
         if stillness.count < _FEWEST_COMPARISONS:
-            raise NoResponseError("the open eye could be followed for too short a time: hold still for two seconds")
+            raise NoResponseError(
+                "the open eye could be followed for too short a time: hold still for two seconds"
+            )
         return min(stillness.value, stillness.value * min(1, stillness.count / _TELLING_COMPARISONS))
 
 

@@ -27,7 +27,7 @@ _FRAMES_THAT_MAY_LACK = 2.5
 
 def read_clip(path: str | PathLike[str]) -> Clip:
     """Open MP4, MOV, AVI, MKV or WebM. Damage further in is raised while the frames are read."""
-    return clip_in(partial(Path(path).open, "rb"), str(path))
+    return clip_in(lambda: Path(path).open("rb"), str(path))
 
 
 def clip_in(opened: Callable[[], BinaryIO], name: str) -> Clip:
@@ -38,10 +38,14 @@ def clip_in(opened: Callable[[], BinaryIO], name: str) -> Clip:
 
 
 @contextmanager
-def _video(opened: Callable[[], BinaryIO], name: str) -> Iterator[tuple["av.container.InputContainer", "av.VideoStream"]]:
+def _video(
+    opened: Callable[[], BinaryIO], name: str
+) -> Iterator[tuple["av.container.InputContainer", "av.VideoStream"]]:
     with naming_file(name), opened() as stream:
         try:
-            with av.open(_Nameless(stream), "r", container_options=_CONTAINERS, metadata_errors="replace") as container:
+            with av.open(
+                _Nameless(stream), "r", container_options=_CONTAINERS, metadata_errors="replace"
+            ) as container:
                 if not container.streams.video or container.streams.video[0].codec_context is None:
                     raise InputError(name, "holds no video that can be decoded")
                 video = container.streams.video[0]
@@ -51,7 +55,9 @@ def _video(opened: Callable[[], BinaryIO], name: str) -> Iterator[tuple["av.cont
                 video.codec_context.thread_count = 1
                 yield container, video
         except (av.FFmpegError, OSError) as error:
-            raise InputError(name, "is not an MP4, MOV, AVI, MKV or WebM clip, or is cut off or damaged") from error
+            raise InputError(
+                name, "is not an MP4, MOV, AVI, MKV or WebM clip, or is cut off or damaged"
+            ) from error
 
 
 class _Nameless:
@@ -68,9 +74,8 @@ def _frames(opened: Callable[[], BinaryIO], name: str, rate_hz: float) -> Iterat
         scaler = av.video.reformatter.VideoReformatter()
         count, packets, first_s, time_s, end_s, is_colour = 0, 0, None, -1 / rate_hz, 0.0, False
         for packet in container.demux():
-            if packet.pts is not None or packet.dts is not None:
-                stop = (packet.dts if packet.pts is None else packet.pts) + (packet.duration or 0)
-                end_s = max(end_s, float(stop * packet.time_base))
+            if (start := packet.dts if packet.pts is None else packet.pts) is not None:
+                end_s = max(end_s, float((start + (packet.duration or 0)) * packet.time_base))
             if packet.stream is not video:
                 continue
             packets += packet.size > 0
@@ -78,11 +83,17 @@ def _frames(opened: Callable[[], BinaryIO], name: str, rate_hz: float) -> Iterat
                 if packet.is_corrupt or frame.is_corrupt:
                     raise InputError(name, f"the clip is cut off or damaged at frame {count + 1}")
                 if count % _FRAMES_BETWEEN_COLOUR_TESTS == 0:
-                    is_colour = image_from_array(frame.to_ndarray(width=96, height=72, format="rgb24")).is_colour
+                    is_colour = image_from_array(
+                        frame.to_ndarray(width=96, height=72, format="rgb24")
+                    ).is_colour
                 stamp = count / rate_hz if frame.time is None else frame.time
                 first_s = stamp if first_s is None else first_s
                 # AVI stamps frames in decoding order, which is not the order in which they are shown.
-                time_s = stamp - first_s if stamp - first_s > time_s and container.format.name != "avi" else time_s + 1 / rate_hz
+                time_s = (
+                    stamp - first_s
+                    if stamp - first_s > time_s and container.format.name != "avi"
+                    else time_s + 1 / rate_hz
+                )
                 grey = scaler.reformat(frame, width, video.height, "gray").to_ndarray()
                 upright = image_from_array(np.rot90(grey, round(frame.rotation / 90)), name)
                 yield Frame(time_s, IrisImage(upright.pixels, name, is_colour))
@@ -91,7 +102,12 @@ def _frames(opened: Callable[[], BinaryIO], name: str, rate_hz: float) -> Iterat
 
 
 def _require_whole(
-    name: str, container: "av.container.InputContainer", video: "av.VideoStream", packets: int, end_s: float, rate_hz: float
+    name: str,
+    container: "av.container.InputContainer",
+    video: "av.VideoStream",
+    packets: int,
+    end_s: float,
+    rate_hz: float,
 ) -> None:
     """A file cut between two frames decodes cleanly; only its header knows that there were more."""
     if container.format.name == "avi":
@@ -108,7 +124,9 @@ def _require_whole(
 def write_clip(path: Path, clip: Clip) -> None:
     """Write an MP4 at even steps, nearly without loss."""
     with atomic_write(path) as stream, av.open(stream, "w", format="mp4") as container:
-        video = container.add_stream("mpeg4", Fraction(clip.rate_hz).limit_denominator(60), options={"qmin": "1", "qmax": "2"})
+        video = container.add_stream(
+            "mpeg4", Fraction(clip.rate_hz).limit_denominator(60), options={"qmin": "1", "qmax": "2"}
+        )
         for index, (_, image) in enumerate(clip):
             # The codec needs even sides.
             pixels = image.pixels[: image.height // 2 * 2, : image.width // 2 * 2]

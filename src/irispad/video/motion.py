@@ -36,7 +36,8 @@ def _ring(count: int, turned: float = 0.0) -> Array:
 _AROUND = np.concatenate([1.3 * _ring(24), 1.55 * _ring(24, 0.5), 1.85 * _ring(24)])
 _LIMBUS = _ring(24)[np.abs(_ring(24).imag) < 0.55]
 _SPOKES = np.concatenate([_ring(14), _ring(18, 0.5), _ring(18)])
-_DEPTHS = np.repeat([0.3, 0.53, 0.75], [14, 18, 18])
+# Well away from the pupil, where a hole in a print would show the living iris behind it.
+_DEPTHS = np.repeat([0.42, 0.6, 0.78], [14, 18, 18])
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,9 @@ class KeyFrame:
             borderMode=cv2.BORDER_REPLICATE,
         ).astype(np.float32)
         local = cv2.blur(picture, (9, 9))
-        return cv2.convertScaleAbs(np.clip(cv2.divide(picture + 12, local + 12), 0.6, 1.4), alpha=318, beta=-190.5), at
+        return cv2.convertScaleAbs(
+            np.clip(cv2.divide(picture + 12, local + 12), 0.6, 1.4), alpha=318, beta=-190.5
+        ), at
 
     def change_to(self, frame: Frame, eye: Sighting) -> Change | None:
         """None if too few patches could be followed."""
@@ -111,7 +114,9 @@ class KeyFrame:
         usable = followed.ravel().astype(bool) & self._inside(arrived, frame.image.pixels)
         if np.count_nonzero(usable & self._on_iris) < _FEWEST_ON_IRIS:
             return None
-        terms, covariance = _robust_fit(self._design[usable], flow[usable], self._whitening[usable], self._on_iris[usable])
+        terms, covariance = _robust_fit(
+            self._design[usable], flow[usable], self._whitening[usable], self._on_iris[usable]
+        )
         errors = np.sqrt(np.diag(covariance))
         slide = float(np.hypot(*terms[-3:-1]))
         own_motion = max(_beyond_doubt(slide, errors[-3:-1].max()), _beyond_doubt(abs(terms[-1]), errors[-1]))
@@ -125,7 +130,9 @@ class KeyFrame:
         if not 0.7 < scale < 1.4:
             return None
         growth = np.log(eye.pupil.r / (self._eye.pupil.r * scale))
-        return Change(max(0.0, own_motion) / _RADIUS, max(0.0, slip - doubt - explained) / _RADIUS, float(growth))
+        return Change(
+            max(0.0, own_motion) / _RADIUS, max(0.0, slip - doubt - explained) / _RADIUS, float(growth)
+        )
 
 
 def _beyond_doubt(estimate: float, error: float) -> float:
@@ -134,10 +141,12 @@ def _beyond_doubt(estimate: float, error: float) -> float:
 
 
 def _design(places: Array, on_iris: Array, stretch: Array) -> Array:
-    """By patch, axis and term: the sheet's terms for x, those for y, the iris's slide in both, its stretch."""
+    """By patch, axis and term: the sheet's terms for x and for y, the iris's slide in both, its stretch."""
     x, y = places.real, places.imag
     design = np.zeros((len(places), 2, 2 * _SHEET_TERMS + 3))
-    design[:, 0, :_SHEET_TERMS] = design[:, 1, _SHEET_TERMS:-3] = np.column_stack([x**0, x, y, x * x, x * y, y * y])
+    design[:, 0, :_SHEET_TERMS] = design[:, 1, _SHEET_TERMS:-3] = np.column_stack(
+        [x**0, x, y, x * x, x * y, y * y]
+    )
     design[:, 0, -3] = design[:, 1, -2] = on_iris
     design[:, :, -1] = np.column_stack([stretch.real, stretch.imag])
     return design
@@ -150,11 +159,13 @@ def _whitening(picture: Array, points: Array) -> Array:
     xx, xy, yy = (cv2.blur(it, (_PATCH, _PATCH))[at] for it in (across * across, across * down, down * down))
     strengths, directions = np.linalg.eigh(np.array([[xx, xy], [xy, yy]], float).transpose(2, 0, 1))
     strengths = np.maximum(strengths, 0)
-    return np.asarray(np.sqrt(strengths / (strengths + _TELLING_TEXTURE))[..., None] * directions.transpose(0, 2, 1))
+    return np.asarray(
+        np.sqrt(strengths / (strengths + _TELLING_TEXTURE))[..., None] * directions.transpose(0, 2, 1)
+    )
 
 
 def _robust_fit(design: Array, flow: Array, whitening: Array, on_iris: Array) -> tuple[Array, Array]:
-    """The terms and their covariance. Lashes, lids and reflections go their own ways, and lose their weight."""
+    """The terms and their covariance. Lashes, lids and reflections go their own ways and lose weight."""
     start = np.zeros(design.shape[2])
     iris = np.median(flow[on_iris], axis=0)
     around = iris if on_iris.all() else np.median(flow[~on_iris], axis=0)

@@ -17,7 +17,9 @@ _RAYS, _STEPS = 64, 33
 _ANGLES = np.arange(_RAYS) * (2 * np.pi / _RAYS)
 _DIRECTIONS = np.exp(1j * _ANGLES).astype(np.complex64)[:, None]
 # An outline's radius by angle: its mean, the shift of its centre, and its ovalness.
-_HARMONICS = np.column_stack([np.ones(_RAYS), *(wave(turns * _ANGLES) for turns in (1, 2) for wave in (np.cos, np.sin))])
+_HARMONICS = np.column_stack(
+    [np.ones(_RAYS), *(wave(turns * _ANGLES) for turns in (1, 2) for wave in (np.cos, np.sin))]
+)
 _HOLD = np.diag([1e-3, 1e-3, 1e-3, 0.5, 0.5])
 _ACROSS = np.linspace(-1, 1, _STEPS, dtype=np.float32)
 _LEAST_SUPPORT = 0.55
@@ -86,7 +88,9 @@ class Tracker:
         return Sighting(pupil, iris, _glint(pixels, pupil, iris, expected), support)
 
 
-def _outline(pixels: Array, rough: Circle, ovalness: Array, band: float) -> tuple[Circle, Array, float] | None:
+def _outline(
+    pixels: Array, rough: Circle, ovalness: Array, band: float
+) -> tuple[Circle, Array, float] | None:
     """The oval through each ray's steepest rise: its circle, its ovalness and the share of rays on it."""
     expected = rough.r * (1 + _HARMONICS[:, 3:] @ ovalness)
     points = _DIRECTIONS * (expected.astype(np.float32)[:, None] + np.float32(band) * _ACROSS)
@@ -147,5 +151,7 @@ def _glint(pixels: Array, pupil: Circle, iris: Circle, expected: complex) -> com
         spot = above[y : y + height, x : x + width]
         if spot.max() > 0.5 * (brightest - level):
             moments = cv2.moments(spot)
-            return complex(left + x + moments["m10"] / moments["m00"], top + y + moments["m01"] / moments["m00"])
+            return complex(
+                left + x + moments["m10"] / moments["m00"], top + y + moments["m01"] / moments["m00"]
+            )
     return None

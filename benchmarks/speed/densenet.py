@@ -19,7 +19,9 @@ class Graph:
         name = f"n{len(self.nodes)}"
         stored = [numpy_helper.from_array(w.astype(np.float32), f"{name}w{i}") for i, w in enumerate(weights)]
         self.weights += stored
-        self.nodes.append(helper.make_node(operator, [*inputs, *(w.name for w in stored)], [name], **attributes))
+        self.nodes.append(
+            helper.make_node(operator, [*inputs, *(w.name for w in stored)], [name], **attributes)
+        )
         return name
 
     def convolve(self, x: str, inputs: int, outputs: int, size: int, stride: int = 1) -> str:
@@ -27,7 +29,9 @@ class Graph:
         return self.add("Conv", [x], kernel, pads=[size // 2] * 4, strides=[stride] * 2)
 
     def activate(self, x: str, channels: int) -> str:
-        return self.add("Relu", [self.add("BatchNormalization", [x], *self.rng.uniform(0.5, 1, (4, channels)))])
+        return self.add(
+            "Relu", [self.add("BatchNormalization", [x], *self.rng.uniform(0.5, 1, (4, channels)))]
+        )
 
 
 def forward_pass() -> Callable[[], object]:

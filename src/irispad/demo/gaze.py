@@ -8,8 +8,7 @@ from irispad.api.check import check
 from irispad.api.fit import fit
 from irispad.api.measure import measure
 from irispad.core.progress import Progress
-from irispad.core.values import Result
-from irispad.detectors.model import Model
+from irispad.demo.trials import Demonstration, write_test_set
 from irispad.gaze.recording import Recording
 from irispad.gaze.writing import write_gaze
 from irispad.simulate.blinks import with_blinks
@@ -17,12 +16,11 @@ from irispad.simulate.calibration_maps import plot_calibration_maps
 from irispad.simulate.fixations import Fixator, generate_fixation
 from irispad.simulate.gaze_attacks import GAZE_ATTACKS
 
-_PEOPLE, _RECORDINGS = 30, 2
+_PEOPLE, _RECORDINGS, _NEWCOMERS = 30, 2, 16
 _SECONDS, _RATE_HZ = 3.0, 500.0
 
 
-def gaze_demo(folder: Path, progress: Progress) -> tuple[Model, list[tuple[str, Result]]]:
-    """A model, and its results on new recordings with what each truly was."""
+def gaze_demo(folder: Path, progress: Progress) -> Demonstration:
     rng = np.random.default_rng(0)
 
     def fixation(person: Fixator | None = None) -> Recording:
@@ -47,4 +45,13 @@ def gaze_demo(folder: Path, progress: Progress) -> tuple[Model, list[tuple[str, 
     for path in paths[1:3]:
         measure(path).plot(folder / "plots" / f"{path.stem}.png")
     plot_calibration_maps(folder / "plots" / "calibration_maps.png")
-    return model, [(truth, check(path, model)) for truth, path in zip(shown, paths, strict=True)]
+    trials = [(truth, check(path, model)) for truth, path in zip(shown, paths, strict=True)]
+
+    files = []
+    for number in range(_NEWCOMERS):
+        live = fixation()
+        for species in ("", *GAZE_ATTACKS):
+            files.append((folder / "test" / f"{species or 'live'}_{number}.csv", species, number))
+            write_gaze(files[-1][0], GAZE_ATTACKS[species](live, rng) if species else live)
+    title = "Gaze: a model for a generated eye tracker, then people it has not seen"
+    return Demonstration(title, model, trials, write_test_set(folder, files))

@@ -1,0 +1,1 @@
+"""The demo: fit, check and report, on generated data alone."""
