@@ -2,8 +2,8 @@
 
     python benchmarks/speed [PART]... [--peers PYTHON] [--data DIR] [--update docs/speed.md]
 
-It needs Linux or macOS, an idle machine, and the `bench`, `serve` and `cluster` extras. bob.measure and
-iris-iqm need an older NumPy, so `--peers` names the Python of an environment that has them. The service's
+It needs Linux or macOS, an idle machine, and the `bench`, `serve` and `cluster` extras. bob.measure needs
+an older NumPy, so `--peers` names the Python of an environment with it and iris-iqm. The service's
 load comes from `wrk`. All inputs are generated anew, except the tracker files under `--data`.
 """
 

@@ -40,5 +40,5 @@ def rows(arguments):
     yield faster("`evaluate`, 10 million scores in memory", plain, "bob.measure's EER", peer, "1x")
     yield as_long("The same with intervals", with_intervals, "bob.measure's EER", peer)
     spent = watched(arguments, "evaluate", path, "--json")
-    title = f"`irispad evaluate` on their {path.stat().st_size / 1e6:.0f} MB file, with intervals ({spent.all_mb:,.0f} MB)"
+    title = f"`irispad evaluate` on them as a file, with intervals ({spent.all_mb:,.0f} MB)"
     yield as_long(title, spent.seconds, "bob.measure's EER", peer, "under 2 GB")

@@ -16,16 +16,18 @@ local requests, scores, turn, threads = {}, {%s}, 0, {}
 right, refused, wrong = 0, 0, 0
 function setup(thread) table.insert(threads, thread) end
 function init()
+  local form = '--b\\r\\nContent-Disposition: form-data; name="file"; filename="'
   for number = 1, #scores do
-    local head = '--b\\r\\nContent-Disposition: form-data; name="file"; filename="' .. number .. '"\\r\\n\\r\\n'
-    local body = head .. io.open("eyes/" .. number .. ".png", "rb"):read("*a") .. "\\r\\n--b--\\r\\n"
+    local content = io.open("eyes/" .. number .. ".png", "rb"):read("*a")
+    local body = form .. number .. '"\\r\\n\\r\\n' .. content .. "\\r\\n--b--\\r\\n"
     requests[number] = wrk.format("POST", nil, {["Content-Type"] = "multipart/form-data; boundary=b"}, body)
   end
 end
 function request() turn = turn %% #requests + 1; return requests[turn] end
 function response(status, _, body)
+  local score, number = body:match('"score":([^,]+)'), body:match('"input":"(%%d+)')
   if status == 503 then refused = refused + 1
-  elseif status == 200 and tonumber(body:match('"score":([^,]+)')) == scores[tonumber(body:match('"input":"(%%d+)'))]
+  elseif status == 200 and tonumber(score) == scores[tonumber(number)]
   then right = right + 1 else wrong = wrong + 1 end
 end
 function done(summary)

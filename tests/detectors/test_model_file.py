@@ -1,22 +1,27 @@
 import io
 import json
 import zipfile
+import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import irispad
-from irispad.detectors.model_file import write_members
+from irispad.detectors.model_file import FORMAT_VERSION, write_members
+from irispad.detectors.registry import METHODS
 
 
 def with_header(members, **changes):
     return {**members, "model.json": json.dumps(json.loads(members["model.json"]) | changes).encode()}
 
 
-def pickled_array():
+def with_pickle(members):
     buffer = io.BytesIO()
     np.save(buffer, np.array([{}]), allow_pickle=True)
-    return buffer.getvalue()
+    return with_header(
+        {**members, "means.npy": buffer.getvalue()}, members={"means.npy": zlib.crc32(buffer.getvalue())}
+    )
 
 
 @pytest.mark.parametrize(
@@ -27,7 +32,8 @@ def pickled_array():
         (lambda members: with_header(members, threshold=2), "threshold"),
         (lambda members: with_header(members, provenance={}), "damaged"),
         (lambda members: {name: data for name, data in members.items() if name != "means.npy"}, "means"),
-        (lambda members: {**members, "means.npy": pickled_array()}, "damaged"),
+        (lambda members: {**members, "means.npy": members["variances.npy"]}, "means"),
+        (with_pickle, "not an irispad model"),
         (lambda members: {"notes.txt": b"hello"}, "not an irispad model"),
     ],
 )
@@ -46,3 +52,13 @@ def test_a_cut_off_model_is_refused(quality_model_file, tmp_path):
 def test_a_model_file_holds_only_json_and_arrays(quality_model_file):
     with zipfile.ZipFile(quality_model_file) as archive:
         assert set(archive.namelist()) == {"model.json", "selected.npy", "means.npy", "variances.npy"}
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_model_of_each_format_version_keeps_its_scores(version, method):
+    folder = Path(__file__).parents[1] / "models" / str(version)
+    model = irispad.load_model(folder / f"{method}.irispad")
+    for name, (verdict, score) in json.loads((folder / "scores.json").read_text())[method].items():
+        result = irispad.check(folder / name, model)
+        assert (result.verdict, result.score) == (verdict, pytest.approx(score, rel=0.02))

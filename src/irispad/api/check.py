@@ -19,9 +19,9 @@ from irispad.video.clip import Clip
 
 
 def check(source: Source, model: ModelSource = None) -> Result:
-    """Judge one presentation: a file, a NumPy image (grey, RGB or RGBA), frames in turn, or a `Recording`.
+    """Judge one presentation: a file, a NumPy image (grey, RGB or RGBA), frames, or a `Recording`.
 
-    Without `model`, the built-in one is used; gaze has none. A clip can use an image and a gaze model at once.
+    Without `model`, the built-in one is used; gaze has none. A clip can use an image and a gaze model.
     A record of two eyes passes only if both do, and `channels` has each.
     An unreadable input raises `IrispadError`. One that is readable but cannot be judged is `no_response`.
     """

@@ -38,11 +38,13 @@ class Goal:
     bpcer: float | None = None
     apcer: float | None = None
     max_apcer: float = DEFAULT_MAX_APCER
+    threshold: float | None = None
+    """A threshold chosen beforehand, in place of either rate."""
 
     def __post_init__(self) -> None:
-        if self.bpcer is not None and self.apcer is not None:
-            raise UsageError("give either bpcer or apcer: one threshold cannot be set by both")
-        for name, rate in (("bpcer", self.bpcer), ("apcer", self.apcer)):
+        if [self.bpcer, self.apcer, self.threshold].count(None) < 2:
+            raise UsageError("give either bpcer or apcer or a threshold: only one can set the threshold")
+        for name, rate in (("bpcer", self.bpcer), ("apcer", self.apcer), ("threshold", self.threshold)):
             if rate is not None and not 0 < rate < 1:
                 raise UsageError(
                     f"{name} must be a fraction between 0 and 1, such as 0.01 for 1 %, not {rate}"
@@ -133,8 +135,8 @@ def fit_measured(
     provenance = Provenance(
         bona_fide=int(real_bona_fide.sum()),
         subjects=None if None in people else len(people),
-        target="apcer" if goal.apcer else "bpcer",
-        target_rate=goal.apcer or goal.bpcer or DEFAULT_BPCER,
+        target="threshold" if goal.threshold else "apcer" if goal.apcer else "bpcer",
+        target_rate=goal.threshold or goal.apcer or goal.bpcer or DEFAULT_BPCER,
         expected_bpcer=backed,
         bpcer=rate_by_subject(
             ~passes(left_out.scores[bona_fide], threshold), left_out.samples.subjects[bona_fide]
@@ -196,6 +198,8 @@ class _LeftOut:
                 "too few attacks could be measured to test the model on subjects left out of training; "
                 "add attacks on more subjects, or leave them all out to have attacks simulated"
             )
+        if goal.threshold:
+            return goal.threshold
         if goal.apcer:
             return threshold_for_apcer(self.scores[attacks], self.samples.species[attacks], goal.apcer)
         subjects = self.samples.subjects[self.bona_fide]
@@ -203,7 +207,7 @@ class _LeftOut:
 
     def paired_threshold(self, goal: Goal) -> float:
         """The threshold for half the BPCER, as far as `max_apcer` allows."""
-        if goal.apcer:
+        if goal.apcer or goal.threshold:
             return self.threshold(goal)
         wanted = self.threshold(Goal(bpcer=(goal.bpcer or DEFAULT_BPCER) / 2))
         allowed = self.threshold(Goal(apcer=goal.max_apcer)) if 0 < goal.max_apcer < 1 else goal.max_apcer
@@ -255,7 +259,7 @@ def _caveats(
         reasons = "; ".join(f"{reason} ({count})" for reason, count in measured.refusals.most_common(3))
         notes.append(f"No response to {counted(measured.refusals.total(), 'bona fide file')}: {reasons}.")
     asked = goal.bpcer or DEFAULT_BPCER
-    if goal.apcer is None and backed > asked * 1.001:
+    if not (goal.apcer or goal.threshold) and backed > asked * 1.001:
         notes.append(
             f"There is too little usable data for BPCER {percent(asked)}: it backs {percent(backed)}."
         )

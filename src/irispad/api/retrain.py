@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -11,7 +12,7 @@ import numpy as np
 from irispad.api.fit import Goal, fit_measured
 from irispad.api.sampling import measure_dataset, subject_groups
 from irispad.core.arrays import Flags
-from irispad.core.errors import FitError
+from irispad.core.errors import FitError, needing_extra
 from irispad.core.files import file_digest
 from irispad.core.progress import Progress
 from irispad.core.values import Entry
@@ -70,7 +71,10 @@ class Retraining:
     progress: Progress
 
     def model_for(self, entries: Sequence[Entry], notes: Sequence[str]) -> Model:
+        with needing_extra("train"):
+            import_module("irispad.training.detector")
         recipe = Recipe(**typed_params("--retrain", fields(Recipe), self.params))
+        goal = replace(self.goal, threshold=recipe.threshold or None)
         digests = [file_digest(entry.path) for entry in entries]
         # Every file is opened now, so that a damaged one cannot end an hour of training.
         colour = 2 * sum(read_image(entry.path).is_colour for entry in entries) > len(entries)
@@ -84,12 +88,14 @@ class Retraining:
         measured = measure_dataset(
             _Calibration(colour=colour), testing, self.seed, self.jobs, self.progress, weights
         )
-        settings = ", ".join(f"{name}={value}" for name, value in asdict(recipe).items() if name != "terms")
-        note = (
-            f"The networks were trained on {counted(len(training), 'image')} ({settings}). Calibration, "
-            f"threshold and rates come from {counted(len(testing), 'image')} of other subjects."
+        settings = ", ".join(
+            f"{name}={value}" for name, value in asdict(recipe).items() if name not in ("terms", "threshold")
         )
-        model = fit_measured(measured, self.goal, self.seed, notes=[*notes, note])
+        note = (
+            f"The networks were trained on {counted(len(training), 'image')} ({settings}). Calibration "
+            f"and rates come from {counted(len(testing), 'image')} of other subjects."
+        )
+        model = fit_measured(measured, goal, self.seed, notes=[*notes, note])
 
         bona_fide = [entry for entry in entries if entry.label == "bona_fide"]
         people = {entry.subject for entry in bona_fide}

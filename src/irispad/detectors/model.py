@@ -43,7 +43,6 @@ class Model:
             "params": asdict(self.method),
             "threshold": self.threshold,
             "paired_threshold": self.paired_threshold,
-            "arrays": list(self.weights.arrays),
             "provenance": asdict(self.provenance),
         }
         return model_file.pack(header, self.weights.arrays)
@@ -55,7 +54,7 @@ def model_from_members(source: object, members: Mapping[str, bytes]) -> Model:
     try:
         model = Model(
             method_class(header["method"]).with_params(header["params"]),
-            Weights({name: arrays[name] for name in header["arrays"]}),
+            Weights(arrays),
             float(header["threshold"]),
             float(header["paired_threshold"]),
             Provenance.from_dict(header["provenance"]),

@@ -21,8 +21,7 @@ _HEADER = "model.json"
 
 def pack(header: Mapping[str, Any], arrays: Mapping[str, Array]) -> dict[str, bytes]:
     """A model's members by file name."""
-    versioned = {"format": "irispad", "format_version": FORMAT_VERSION, **header}
-    members = {_HEADER: json.dumps(versioned, indent=1, default=sorted, allow_nan=False).encode()}
+    members = {}
     for name, array in arrays.items():
         if name.endswith(".onnx"):
             members[name] = array.tobytes()
@@ -30,7 +29,9 @@ def pack(header: Mapping[str, Any], arrays: Mapping[str, Array]) -> dict[str, by
             buffer = io.BytesIO()
             np.save(buffer, array, allow_pickle=False)
             members[f"{name}.npy"] = buffer.getvalue()
-    return members
+    checksums = {name: zlib.crc32(content) for name, content in members.items()}
+    versioned = {"format": "irispad", "format_version": FORMAT_VERSION, **header, "members": checksums}
+    return {_HEADER: json.dumps(versioned, indent=1, default=sorted, allow_nan=False).encode(), **members}
 
 
 def unpack(source: object, members: Mapping[str, bytes]) -> tuple[dict[str, Any], dict[str, Array]]:
@@ -46,7 +47,9 @@ def unpack(source: object, members: Mapping[str, bytes]) -> tuple[dict[str, Any]
                 f"{FORMAT_VERSION}; upgrade irispad",
             )
         arrays: dict[str, Array] = {}
-        for name, content in members.items():
+        for name, checksum in dict(header["members"]).items():
+            if name not in members or zlib.crc32(content := members[name]) != checksum:
+                raise InputError(source, f"is a damaged model: {name} is missing or was changed")
             if name.endswith(".onnx"):
                 arrays[name] = np.frombuffer(content, np.uint8)
             elif name.endswith(".npy"):
@@ -64,7 +67,7 @@ def write_members(path: Path, members: Mapping[str, bytes]) -> None:
 
 
 def read_members(path: Path) -> dict[str, bytes]:
-    """Read the container. ZIP's checksums catch damage to any member."""
+    """Read the container."""
     try:
         with naming_file(path), zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:

@@ -56,7 +56,7 @@ class Provenance:
     bona_fide: int
     subjects: int | None
     """None when the dataset did not name its subjects."""
-    target: Literal["bpcer", "apcer"]
+    target: Literal["bpcer", "apcer", "threshold"]
     target_rate: float
     expected_bpcer: float
     """The false-reject rate that the data backs for new subjects."""

@@ -13,14 +13,18 @@ def summary_lines(model: Model) -> list[tuple[str, str]]:
     made = model.provenance
     people = "subjects not named" if made.subjects is None else counted(made.subjects, "subject")
     params = ", ".join(f"{name}={value}" for name, value in asdict(model.method).items() if value != "")
+    aim = f"set for {made.target.upper()} {percent(made.target_rate)}"
     return [
         ("Method", f"{model.method.name} ({model.kind})"),
         *([("Segmenter", model.method.segmenter)] if model.method.segmenter else []),
         *([("Parameters", params)] if params else []),
         *model.method.describe(model.weights).items(),
         ("Data", f"{counted(made.bona_fide, 'bona fide presentation')}, {people}; {made.attacks} attacks"),
-        ("Threshold", f"{model.threshold:.6g}, set for {made.target.upper()} {percent(made.target_rate)}"),
-        ("BPCER, expected", f"{percent(made.expected_bpcer)} on new subjects, no_response included"),
+        ("Threshold", f"{model.threshold:.6g}, {'as given' if made.target == 'threshold' else aim}"),
+        (
+            "BPCER, expected",
+            f"{percent(made.expected_bpcer)} on new subjects at the same sensors, no_response included",
+        ),
         ("BPCER, left out", str(made.bpcer)),
         *((f"APCER, {rate.origin} {rate.species}", str(rate.apcer or "unmeasured")) for rate in made.species),
         ("APCER, other attacks", "unmeasured"),

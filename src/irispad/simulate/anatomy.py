@@ -37,6 +37,32 @@ def stroma(rng: Rng, shape: Shape, pupil: Circle, iris: Circle) -> Array:
     )
 
 
+def bare_stroma(rng: Rng, shape: Shape, pupil: Circle, iris: Circle) -> Array:
+    """The relative shading of a blue or grey iris, where no pigment hides the bright strands of tissue."""
+    polar = Polar(shape, pupil._replace(r=iris.r))
+    inner = pupil.r / iris.r
+    depth = (polar.radius - inner) / max(0.1, 1 - inner)
+    sway = rng.uniform(0.002, 0.008) * noise(rng, shape, rng.uniform(0.1, 0.25) * iris.r)
+    collarette = rng.uniform(0.2, 0.45) + rng.uniform(0.03, 0.09) * polar.noise(rng, rng.uniform(14, 34), 0.3)
+    beyond = depth - collarette
+    # Strands are the zero lines of a noise, so that they fork and join around the crypts.
+    strands = ramp(np.abs(polar.noise(rng, rng.uniform(35, 100), rng.uniform(2.5, 7), sway)), rng.uniform(0.4, 0.9), 0)
+    patchy = ramp(polar.noise(rng, rng.uniform(10, 30), rng.uniform(2, 6)), -1.2, 1.2)
+    fading = ramp(beyond, -0.15, 0) * ramp(depth, rng.uniform(0.8, 1.3), 0.4)
+    ridge = ramp(np.abs(beyond), rng.uniform(0.04, 0.12), 0) * ramp(polar.noise(rng, 16, 0.3), -1, 1.2)
+    fibres = polar.noise(rng, rng.uniform(100, 240), rng.uniform(2, 6), sway)
+    nodules = ramp(polar.noise(rng, rng.uniform(40, 80), 14), 0.3, 1.6) * ramp(np.abs(depth - 0.75), 0.14, 0.04)
+    return np.asarray(
+        rng.uniform(0.15, 0.7) * (strands - 0.25) * patchy * fading
+        + rng.uniform(0, 0.7) * ridge
+        + rng.uniform(0.02, 0.1) * fibres * ramp(depth, 1.05, 0.6)
+        + rng.uniform(0, 0.12) * polar.noise(rng, rng.uniform(16, 40), 3, sway)
+        + chance(rng, 0.3) * rng.uniform(0.1, 0.4) * nodules
+        - rng.uniform(0, 0.4) * ramp(depth, rng.uniform(0.55, 0.85), 1),
+        np.float32,
+    )
+
+
 def glints(rng: Rng, shape: Shape, pupil: Circle, iris_radius: float) -> Array:
     """The light that a camera's illuminators add on a cornea: one spot, a grid or a ring of them."""
     if chance(rng, 0.2):

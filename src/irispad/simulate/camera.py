@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from irispad.core.arrays import Array
-from irispad.simulate.fields import Rng, along, blurred, chance, glow, log_uniform, mix, noise
+from irispad.simulate.fields import Rng, along, blurred, chance, glow, log_uniform, mix, noise, ramp
 from irispad.simulate.scene import Scene
 
 
@@ -36,6 +36,15 @@ def any_camera(scene: Scene, rng: Rng) -> Array:
     if chance(rng, 0.25):
         _pad(pixels, scene, rng)
     return _compressed(pixels, rng.integers(35, 96)) if chance(rng, 0.4) else pixels
+
+
+def overexposed(sheet: Scene, rng: Rng) -> Scene:
+    """Paper under an exposure and contrast that were set for skin, which is darker: its whites burn out."""
+    black, white = np.quantile(sheet.light[sheet.window(1.5)][::4, ::4], (0.03, 0.7)).tolist()
+    span = max(white - black, 0.02)
+    return sheet.lit(
+        ramp(sheet.light, black - rng.uniform(-0.1, 0.15) * span, black + rng.uniform(0.5, 1) * span)
+    )
 
 
 def _compressed(pixels: Array, quality: int | np.integer) -> Array:

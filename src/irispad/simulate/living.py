@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from irispad.simulate.anatomy import glints, lashes, stroma
+from irispad.simulate.anatomy import bare_stroma, glints, lashes, stroma
 from irispad.simulate.fields import Rng, axes, blurred, chance, disc, glow, log_uniform, mix, noise, ramp
 from irispad.simulate.lenses import with_clear_lens
 from irispad.simulate.scene import Scene
@@ -31,6 +31,29 @@ def another_living_eye(scene: Scene, rng: Rng) -> Scene:
         if chance(rng, probability):
             scene = change(scene, rng)
     return scene
+
+
+def with_pale_iris(scene: Scene, rng: Rng) -> Scene:
+    """A blue or grey iris, which is far more patterned in the near infrared than a brown one."""
+    window = scene.window(1.1)
+    part = scene.within(window)
+    shading = bare_stroma(rng, part.shape, part.pupil, part.iris)
+    inside = blurred(part.visible, 0.02 * part.iris.r) * ramp(part.light, 0.95, 0.8)
+    tone = rng.uniform(0.7, 1.1) * (1 + blurred(shading, rng.uniform(0.003, 0.012) * part.iris.r))
+    return scene.patched(window, part.lit(part.light * mix(1.0, tone, inside)))
+
+
+def under_diffuse_light(scene: Scene, rng: Rng) -> Scene:
+    """As pupillometers light an eye: from the side or through a diffuser, with a veil and no glint."""
+    window = scene.window(1.1)
+    part = scene.within(window)
+    radius, level, in_pupil = part.iris.r, part.iris_level(), disc(part.shape, part.pupil, 0.05 * part.iris.r)
+    black = float(np.quantile(part.light[in_pupil >= in_pupil.max()], 0.3))
+    spots = np.minimum(1, 5 * blurred(ramp(part.light, 0.85, 0.95) * disc(part.shape, part.iris._replace(r=0.8 * radius)), 0.03 * radius))
+    matte = mix(mix(part.light, level, spots), black, in_pupil)
+    darker = matte * mix(1.0, rng.uniform(0.45, 1), blurred(np.maximum(part.visible, in_pupil), 0.03 * radius))
+    scene = scene.patched(window, part.lit(darker))
+    return scene.lit(scene.light + rng.uniform(0, 0.3))
 
 
 def lowered_lid(scene: Scene, closure: float) -> Scene:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import cv2
 import numpy as np
 
 from irispad.core.arrays import Array
@@ -12,16 +13,17 @@ from irispad.core.progress import Progress
 from irispad.image.geometry import Eye
 from irispad.image.quality import quality_measures
 from irispad.image.views import VIEW_SHAPE, detector_view
-from irispad.simulate.camera import any_camera, recapture
+from irispad.simulate.camera import any_camera, overexposed, recapture
 from irispad.simulate.fields import Rng, chance, log_uniform
 from irispad.simulate.image_attacks import IMAGE_ATTACKS
-from irispad.simulate.living import another_living_eye, lowered_lid
+from irispad.simulate.living import another_living_eye, lowered_lid, under_diffuse_light, with_pale_iris
 from irispad.simulate.scene import Scene
 from irispad.training.captures import Capture, draw_counts
 
 # Bona fide first. Prints and lenses are the commonest attacks, and the hardest to tell.
 _SHARES = {"": 0.45, "print": 0.28, "textured_lens": 0.17, "display": 0.045, "artificial_eye": 0.055}
 _LEAST_SIMULATION_RADIUS = 80.0
+_BRIGHTEST_IRIS, _EXPOSURES_TRIED = 170, 4
 
 
 def make_samples(
@@ -74,10 +76,12 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
     Everything but the attack itself is drawn alike for both classes.
     """
     own_camera = chance(rng, 0.15)
+    pupillometer = vary and not own_camera and chance(rng, 0.09)
     radius = scene.iris.r
     if not own_camera:
         radius = rng.uniform(85, 130) if chance(rng, 0.62) else log_uniform(rng, 38, 85)
-        scene = scene.within(scene.window(rng.uniform(1.15, 3.6), rng.uniform(0.85, 2.8)))
+        widest = (1.8, 1.3) if pupillometer and chance(rng, 0.6) else (3.6, 2.8)
+        scene = scene.within(scene.window(*rng.uniform((1.1, 0.8), widest)))
     if chance(rng, 0.5):
         scene = _mirrored(scene)
     scene = scene.scaled(max(radius, _LEAST_SIMULATION_RADIUS) / scene.iris.r)
@@ -85,6 +89,9 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
         scene = another_living_eye(scene, rng)
         if chance(rng, 0.06):
             scene = lowered_lid(scene, rng.uniform(0.1, 0.3))
+    if pupillometer:
+        # Pale irises go with this light only: under any, they teach that real lenses' strokes are alive.
+        scene = under_diffuse_light(with_pale_iris(scene, rng) if chance(rng, 0.6) else scene, rng)
     if chance(rng, 0.2):
         # Oblong pixels, or an eye seen from the side.
         stretch = log_uniform(rng, 0.9, 1.12)
@@ -92,6 +99,8 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
         scene = scene.warped(np.array([[stretch, 0, x - stretch * x], [0, 1 / stretch, y - y / stretch]]))
     if species:
         scene = IMAGE_ATTACKS[species](scene, rng)
+    if species == "print" and chance(rng, 0.12):
+        scene = overexposed(scene, rng)
     # Flat copies are turned by their simulators; without this, a turned frame's corners would mark them.
     if species not in ("print", "display") and chance(rng, 0.6):
         scene = scene.held(rng)
@@ -99,7 +108,12 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
         scene = scene.scaled(radius / scene.iris.r)
     if own_camera:
         return recapture(scene, rng) if chance(rng, 0.5) else scene.pixels(), scene
-    return any_camera(scene, rng), scene
+    for _ in range(_EXPOSURES_TRIED):
+        pixels = any_camera(scene, rng)
+        # No camera is set to burn out a living iris, and prints are told by just that.
+        if species in ("print", "display") or cv2.mean(pixels, (scene.visible > 0.5).view(np.uint8))[0] < _BRIGHTEST_IRIS:
+            break
+    return pixels, scene
 
 
 def _mirrored(scene: Scene) -> Scene:

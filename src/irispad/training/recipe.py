@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from irispad.core.arrays import Array
-from irispad.core.errors import FitError, UsageError, needing_extra
+from irispad.core.errors import FitError, UsageError
 from irispad.core.progress import Progress
 from irispad.core.values import Entry
 from irispad.image import hough
@@ -25,6 +25,8 @@ class Recipe:
     """Detector views held in memory, at 36 kB each."""
     pretrained: bool = True
     """Start the detector from ImageNet weights, downloaded from huggingface.co."""
+    threshold: float = 0.0
+    """Replaces the one that `bpcer` would give, which says little about sensors outside the dataset."""
     terms: str = "Trained by the model's owner; the terms of that training data apply."
 
     def __post_init__(self) -> None:
@@ -43,9 +45,8 @@ class Recipe:
 
         Without true circles, the segmenter starts from Hough's circles and from generated eyes.
         """
-        with needing_extra("train"):
-            from irispad.training.detector import train_detector
-            from irispad.training.segmenter import located_by_network, train_segmenter
+        from irispad.training.detector import train_detector
+        from irispad.training.segmenter import located_by_network, train_segmenter
 
         captures = captures_of(entries, segmentation)
         if not any(capture.truth for capture in captures):
