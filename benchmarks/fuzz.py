@@ -73,7 +73,8 @@ def encoded(form):
 
 def seeds(folder):
     png, rows = encoded("png"), list(enumerate(40 * FIXATION.position.T[:150] + 500))
-    asc = "MSG\t0 GAZE_COORDS 0 0 1279 1023\nSTART\t0\tLEFT\tSAMPLES\nSAMPLES\tGAZE\tLEFT\tRATE\t250.00\tTRACKING\tCR\n"
+    asc = "MSG\t0 GAZE_COORDS 0 0 1279 1023\nSTART\t0\tLEFT\tSAMPLES\n"
+    asc += "SAMPLES\tGAZE\tLEFT\tRATE\t250.00\tTRACKING\tCR\n"
     asc += "".join(f"{4 * index}\t{x:.1f}\t{y:.1f}\t900.0\t...\n" for index, (x, y) in rows)
     write_clip(folder / "seed.mp4", irispad.Clip.from_frames([EYE] * 4))
     header_2005 = struct.pack(">IHBHHHHHHBB16x", 0, 0, 1, 45, 0, 0, 2, 200, 150, 8, 0)

@@ -64,3 +64,12 @@ def test_a_playlist_cannot_name_another_file(living_mp4):
     playlist.write_text(f"ffconcat version 1.0\nfile {living_mp4.name}\n")
     with pytest.raises(irispad.IrispadError, match="is not an MP4"):
         irispad.check(playlist)
+
+
+def test_a_title_in_another_encoding_does_no_harm(living_frames, tmp_path):
+    path = tmp_path / "a.avi"
+    saved(path, living_frames[:5])
+    content = path.read_bytes()
+    assert b"Lavf" in content
+    path.write_bytes(content.replace(b"Lavf", "Café".encode("latin-1")))
+    assert len(list(irispad.read_clip(path))) == 5

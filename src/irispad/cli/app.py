@@ -3,45 +3,34 @@
 import io
 import shlex
 import sys
-from typing import Annotated
 
-import typer
+# Not Typer: it imports Pydantic, which takes longer than loading the model and judging an image.
+import click
 
 import irispad
 from irispad.cli import check, demo, evaluate, fit, measure, reproduce, serve, simulate
 from irispad.cli.printing import inert, print_error
 from irispad.core.errors import InputError, IrispadError
 
-# Typer's own tracebacks would print local variables, which hold eye images and gaze.
-app = typer.Typer(
-    add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, no_args_is_help=True
+_INTERRUPTED = 130
+
+
+@click.group(
+    commands=[
+        check.check,
+        demo.demo,
+        evaluate.evaluate,
+        fit.fit,
+        fit.info,
+        measure.measure,
+        reproduce.reproduce,
+        serve.serve,
+        simulate.simulate,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (
-    check.check,
-    measure.measure,
-    fit.fit,
-    evaluate.evaluate,
-    reproduce.reproduce,
-    fit.info,
-    simulate.simulate,
-    demo.demo,
-    serve.serve,
-):
-    app.command()(command)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"irispad {irispad.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+@click.version_option(irispad.__version__, message="irispad %(version)s")
+def app() -> None:
     """Tell a living eye from a print, a patterned lens, a screen or a replica."""
 
 
@@ -51,7 +40,14 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         typed = sys.argv[1:] if arguments is None else arguments
-        app(arguments, prog_name="irispad", obj=shlex.join(["irispad", *typed]))
+        command = shlex.join(["irispad", *typed])
+        # Left to itself, Click ends Ctrl-C with 1, which means "not bona fide".
+        sys.exit(app(arguments, prog_name="irispad", obj=command, standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
     except IrispadError as error:
         print_error(inert(error) if isinstance(error, InputError) else error)
         sys.exit(2)

@@ -1,14 +1,14 @@
 """`irispad check`."""
 
+import sys
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, Jobs, ModelPaths, Resume, RowsPath, Scheduler, workers
 from irispad.cli.printing import inert
 from irispad.core.errors import UsageError
 
@@ -22,34 +22,40 @@ _CHANNEL_COLUMNS = ("image_score", "movement_score", "pupil_score", "gaze_score"
 _HEADINGS = {"verdict": 11, "score": 6, "input": 0}
 
 
-class Submission(StrEnum):
-    livdet2025 = "livdet2025"
-
-
+@click.command()
+@click.argument("paths", metavar="[INPUT]...", type=options.PATH, nargs=-1)
+@options.models
+@click.option(
+    "--camera", type=click.IntRange(min=0), metavar="N", help="Watch this camera until there is a verdict."
+)
+@options.rows_out
+@options.resume
+@click.option(
+    "--format",
+    "submission",
+    type=click.Choice(["livdet2025"]),
+    help="Read a competition's list, and write its scores to --out.",
+)
+@options.as_json
+@options.jobs
+@options.scheduler
 @with_gaze_options
 def check(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="INPUT...", help="Images, clips, recordings, folders or manifests."),
-    ] = None,
-    model_paths: ModelPaths = None,
-    camera: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Watch this camera until there is a verdict.")
-    ] = None,
-    out: RowsPath = None,
-    resume: Resume = False,
-    submission: Annotated[
-        Submission | None,
-        typer.Option("--format", help="Read a competition's list, and write its scores to --out."),
-    ] = None,
-    as_json: AsJson = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    gaze: dict[str, str] | None = None,
+    paths: Sequence[Path],
+    model_paths: Sequence[Path],
+    camera: int | None,
+    out: Path | None,
+    resume: bool,
+    submission: str | None,
+    as_json: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    gaze: dict[str, str],
 ) -> None:
     """Give a verdict for each presentation.
 
-    Exits with 0 only if every one is bona fide, 1 if any is not, and 2 for wrong usage or an unreadable file.
+    An INPUT is an image, a clip, a recording, a folder or a manifest. Exits with 0 only if every
+    presentation is bona fide, 1 if any is not, and 2 for wrong usage or an unreadable file.
     """
     from irispad.api.check import check_batch
     from irispad.api.inputs import find_inputs
@@ -62,9 +68,9 @@ def check(
         raise UsageError("give either something to check, or --camera N")
     if submission and not (out and paths and len(paths) == 1):
         raise UsageError("--format takes one list, and needs --out")
-    models, paths = Models.of(model_paths), paths or []
+    models = Models.of(model_paths)
     inputs = _livdet_inputs(paths[0]) if submission else find_inputs(paths, models.folder_kind, gaze)
-    refuse_overwriting(out, model_paths or [])
+    refuse_overwriting(out, model_paths)
     refuse_overwriting(out, inputs.paths())
     fused = "video" in inputs.kinds or "presentation" in inputs.columns or camera is not None
     columns = (
@@ -75,7 +81,7 @@ def check(
     settings = repr((models.digest(), gaze)) if out else ""
     output = BatchOutput("Checking", _HEADINGS, *columns, out, as_json, resume, settings)
     if camera is None:
-        rows_of, chosen = _submission_rows if submission else _rows, workers(jobs, scheduler)
+        rows_of, chosen = _submission_rows if submission else _rows, options.workers(jobs, scheduler)
         outcomes = output.run(
             inputs.presentations(),
             len(inputs),
@@ -89,7 +95,7 @@ def check(
     if not as_json and (out or outcomes.total() > 1):
         tally = ", ".join(f"{count:,} {verdict}" for verdict, count in outcomes.most_common())
         print(inert(f"{tally}; written to {out}" if out else tally))
-    raise typer.Exit(2 if UNREADABLE in outcomes else 0 if set(outcomes) == {"bona_fide"} else 1)
+    sys.exit(2 if UNREADABLE in outcomes else 0 if set(outcomes) == {"bona_fide"} else 1)
 
 
 def _rows(results: Sequence["Result"]) -> list["Row"]:

@@ -3,12 +3,11 @@
 import tempfile
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.fit import print_model
-from irispad.cli.options import AsJson
 from irispad.cli.printing import inert, print_json, print_row, progress_bar
 from irispad.cli.reports import save_report
 from irispad.core.errors import InputError
@@ -16,13 +15,12 @@ from irispad.core.errors import InputError
 _WIDTHS = 25, 11, 6, 0
 
 
-def demo(
-    context: typer.Context,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Keep the data, models, plots and a report here.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+@click.command()
+@click.option(
+    "--out", type=options.PATH, metavar="DIR", help="Keep the data, models, plots and a report here."
+)
+@options.as_json
+def demo(out: Path | None, as_json: bool) -> None:
     """Fit, check and report on generated data. Needs no file."""
     from irispad.demo.run import GENERATED, demo_report, run_demo
 
@@ -47,7 +45,7 @@ def demo(
                 score = None if result.score is None else f"{result.score:.4f}"
                 print_row((truth, result.verdict, score, result.reason or ""), _WIDTHS)
     if out:
-        save_report(context, out / "report.html", demo_report(parts), seed=0, images=False, quiet=True)
+        save_report(out / "report.html", demo_report(parts), seed=0, images=False, quiet=True)
     if not as_json:
         kept = f"Open {out / 'report.html'}." if out else "Add --out DIR for the files, plots and a report."
         print(f"\n{inert(kept)} Next, on a capture of your own: irispad check eye.png")

@@ -1,97 +1,98 @@
 """`irispad evaluate`."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import (
-    AsJson,
-    CsvPath,
-    Jobs,
-    MethodName,
-    ModelPath,
-    Params,
-    Seed,
-    parse_params,
-    parse_rate,
-)
 from irispad.cli.printing import inert, print_facts, print_json, progress_bar
-from irispad.cli.reports import NonResponseRule, ReportPath, WithImages, save_report, show_report
+from irispad.cli.reports import save_report, show_report
 from irispad.core.errors import UsageError
 
 
-def _option(metavar: str, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, **more)
+def _column(name: str, role: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    text = f"Any table: the column of the {role}, by name or, with no header, by number."
+    return click.option(f"--{name}-column", metavar="COLUMN", help=text)
 
 
-def _column(role: str) -> Any:
-    return _option("COLUMN", f"Any table: the column of the {role}, by name or, with no header, by number.")
-
-
+@click.command()
+@click.argument("paths", metavar="SCORES...|DATASET", type=options.PATH, nargs=-1, required=True)
+@click.option("--model", "model_path", type=options.PATH, metavar="FILE", help="A model from `irispad fit`.")
+@click.option("--format", "format_name", metavar="NAME", help="irispad, livdet2025 or bob.")
+@click.option("--threshold", type=float, metavar="T", help="On the scores' own scale.")
+@click.option(
+    "--threshold-from",
+    type=options.PATH,
+    metavar="SCORES",
+    help="Choose the threshold on this set: at its EER, or by --bpcer or --apcer.",
+)
+@click.option("--bpcer", type=options.parse_rate, metavar="RATE", help="Choose the threshold for this BPCER.")
+@click.option("--apcer", type=options.parse_rate, metavar="RATE", help="Choose it for this worst APCER.")
+@options.non_response
+@click.option("--by", metavar="COLUMN", help="Break the results down, by sensor for example.")
+@click.option("--split", metavar="NAME", help="One split, or all. A dataset's test splits by default.")
+@click.option(
+    "--protocol",
+    metavar="NAME",
+    help="Fit and test: split (the dataset's own), subjects, or leave out each species or sensor.",
+)
+@options.method
+@options.params
+@click.option(
+    "--repeats",
+    type=options.POSITIVE,
+    default=10,
+    metavar="N",
+    help="Random splits of --protocol subjects; 10 by default.",
+)
+@_column("score", "score")
+@_column("label", "class")
+@_column("species", "species")
+@_column("subject", "subject")
+@_column("instrument", "attack instrument")
+@_column("name", "file name")
+@click.option("--higher", metavar="attack|bona_fide", help="Any table: the class that scores higher.")
+@click.option("--attack-label", metavar="VALUE", help="Any table: the label of attacks, such as 1.")
+@click.option("--bona-fide-label", metavar="VALUE", help="Any table: the label of the other class.")
+@click.option("--failure", type=float, metavar="SCORE", help="Any table: the score of a non-response.")
+@click.option("--one-class", is_flag=True, help="Accept data with one class only.")
+@click.option("--intervals/--no-intervals", default=True, help="Compute the 95 % intervals, as by default.")
+@options.report
+@options.images
+@click.option("--out", type=options.PATH, metavar="FILE.csv", help="Write the rates to a CSV file.")
+@options.seed
+@options.jobs
+@options.as_json
 @with_gaze_options
 def evaluate(
-    context: typer.Context,
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="SCORES...|DATASET", help="Score files, or a labelled dataset.")
-    ],
-    model_path: ModelPath = None,
-    format_name: Annotated[str | None, _option("NAME", "irispad, livdet2025 or bob.", "--format")] = None,
-    threshold: Annotated[float | None, _option("T", "On the scores' own scale.")] = None,
-    threshold_from: Annotated[
-        Path | None,
-        _option("SCORES", "Choose the threshold on this set: at its EER, or by --bpcer or --apcer."),
-    ] = None,
-    bpcer: Annotated[
-        float | None, _option("RATE", "Choose the threshold for this BPCER.", parser=parse_rate)
-    ] = None,
-    apcer: Annotated[
-        float | None, _option("RATE", "Choose it for this worst APCER.", parser=parse_rate)
-    ] = None,
-    non_response: NonResponseRule = "attack",
-    by: Annotated[str | None, _option("COLUMN", "Break the results down, by sensor for example.")] = None,
-    split: Annotated[
-        str | None, _option("NAME", "One split, or all. A dataset's test splits by default.")
-    ] = None,
-    protocol: Annotated[
-        str | None,
-        _option(
-            "NAME", "Fit and test: split (the dataset's own), subjects, or leave out each species or sensor."
-        ),
-    ] = None,
-    method: MethodName = None,
-    params: Params = None,
-    repeats: Annotated[int, _option("N", "Random splits of --protocol subjects.", min=1)] = 10,
-    score_column: Annotated[str | None, _column("score")] = None,
-    label_column: Annotated[str | None, _column("class")] = None,
-    species_column: Annotated[str | None, _column("species")] = None,
-    subject_column: Annotated[str | None, _column("subject")] = None,
-    instrument_column: Annotated[str | None, _column("attack instrument")] = None,
-    name_column: Annotated[str | None, _column("file name")] = None,
-    higher: Annotated[
-        str | None, _option("attack|bona_fide", "Any table: the class that scores higher.")
-    ] = None,
-    attack_label: Annotated[
-        str | None, _option("VALUE", "Any table: the label of attacks, such as 1.")
-    ] = None,
-    bona_fide_label: Annotated[
-        str | None, _option("VALUE", "Any table: the label of the other class.")
-    ] = None,
-    failure: Annotated[float | None, _option("SCORE", "Any table: the score of a non-response.")] = None,
-    one_class: Annotated[bool, typer.Option("--one-class", help="Accept data with one class only.")] = False,
-    intervals: Annotated[bool, typer.Option(help="Compute the 95 % intervals.")] = True,
-    report_path: ReportPath = None,
-    images: WithImages = False,
-    out: CsvPath = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
-    gaze: dict[str, str] | None = None,
+    paths: Sequence[Path],
+    model_path: Path | None,
+    format_name: str | None,
+    threshold_from: Path | None,
+    score_column: str | None,
+    label_column: str | None,
+    species_column: str | None,
+    subject_column: str | None,
+    instrument_column: str | None,
+    name_column: str | None,
+    higher: str | None,
+    attack_label: str | None,
+    bona_fide_label: str | None,
+    failure: float | None,
+    report_path: Path | None,
+    images: bool,
+    out: Path | None,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
-    """Error rates by the definitions of ISO/IEC 30107-3, with counts and intervals."""
+    """Error rates by the definitions of ISO/IEC 30107-3, with counts and intervals.
+
+    Takes score files, or a labelled dataset.
+    """
     from dataclasses import replace
-    from typing import cast
 
     from irispad.core.csv_output import csv_rows
     from irispad.core.files import refuse_overwriting
@@ -101,7 +102,7 @@ def evaluate(
     from irispad.evaluation.evaluate import Evaluator
     from irispad.evaluation.report.evaluations import evaluation_report
     from irispad.evaluation.result import CSV_COLUMNS
-    from irispad.evaluation.score_formats import NonResponse, score_format
+    from irispad.evaluation.score_formats import score_format
 
     if out and report_path and out.resolve() == report_path.resolve():
         raise UsageError("--out and --report name the same file")
@@ -120,23 +121,9 @@ def evaluate(
             instrument=instrument_column,
             file=name_column,
         ),
-        threshold=threshold,
         threshold_from=threshold_from,
-        bpcer=bpcer,
-        apcer=apcer,
-        non_response=cast(NonResponse, non_response),
-        by=by,
-        split=split,
-        protocol=protocol,
-        method=method,
-        params=parse_params(params),
-        repeats=repeats,
-        gaze=gaze or {},
-        one_class=one_class,
-        intervals=intervals,
-        seed=seed,
-        jobs=jobs,
         progress=progress_bar,
+        **settings,
     )
     sources = [evaluator.open(path) for path in paths]
     development = evaluator.open_development()
@@ -149,7 +136,9 @@ def evaluate(
         print_facts(facts)
 
     evaluations = replace(evaluator, threshold_from=development).run(sources)
-    report = evaluation_report(evaluations, facts, repeated=protocol == "subjects" and len(paths) == 1)
+    report = evaluation_report(
+        evaluations, facts, repeated=evaluator.protocol == "subjects" and len(paths) == 1
+    )
     for found in evaluations if as_json else ():
         print_json(found.to_dict())
     show_report(report, as_json)
@@ -160,4 +149,4 @@ def evaluate(
         if not as_json:
             print(inert(f"Rates written to {out}"))
     if report_path:
-        save_report(context, report_path, report, seed, images, quiet=as_json)
+        save_report(report_path, report, evaluator.seed, images, quiet=as_json)

@@ -1,44 +1,60 @@
 """`irispad fit` and `irispad info`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, DatasetPath, Jobs, MethodName, Params, Seed, parse_params, parse_rate
 from irispad.cli.printing import inert, print_facts, print_json, progress_bar
 
 if TYPE_CHECKING:
     from irispad.detectors.model import Model
 
 
-def _rate(help_text: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(parser=parse_rate, metavar="RATE", help=help_text)
-    return option
-
-
+@click.command()
+@options.dataset
+@click.option("--out", type=options.PATH, required=True, metavar="FILE", help="The model file to write.")
+@options.method
+@click.option(
+    "--bpcer",
+    type=options.parse_rate,
+    metavar="RATE",
+    help="Share of new people that may fail to pass; 1% by default.",
+)
+@click.option(
+    "--apcer", type=options.parse_rate, metavar="RATE", help="Set the threshold from the attacks instead."
+)
+@click.option(
+    "--max-apcer",
+    type=options.parse_rate,
+    default=0.25,
+    show_default=True,
+    metavar="RATE",
+    help="Save nothing if a species passes more often than this.",
+)
+@options.params
+@click.option("--retrain", is_flag=True, help="Train both networks anew (the train extra).")
+@click.option(
+    "--segmentation", type=options.PATH, metavar="FILE.csv", help="True circles and masks for --retrain."
+)
+@options.seed
+@options.jobs
+@options.as_json
 @with_gaze_options
 def fit(
-    dataset_path: DatasetPath,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The model file to write.")],
-    method: MethodName = None,
-    bpcer: Annotated[float | None, _rate("Share of new people that may fail to pass; 1% by default.")] = None,
-    apcer: Annotated[float | None, _rate("Set the threshold from the attacks instead.")] = None,
-    max_apcer: Annotated[float, _rate("Save nothing if a species passes more often than this.")] = 0.25,
-    params: Params = None,
-    retrain: Annotated[
-        bool, typer.Option("--retrain", help="Train both networks anew (the train extra).")
-    ] = False,
-    segmentation: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="True circles and masks for --retrain.")
-    ] = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
-    gaze: dict[str, str] | None = None,
+    dataset_path: Path,
+    out: Path,
+    method: str | None,
+    segmentation: Path | None,
+    as_json: bool,
+    **settings: Any,
 ) -> None:
-    """Fit a model for your sensor, from live captures alone or with attacks."""
+    """Fit a model for your sensor, from live captures alone or with attacks.
+
+    DATASET is a manifest, or a folder with one subfolder a class.
+    """
     from irispad.api.fit import fit as fit_model
     from irispad.core.files import refuse_overwriting, require_plain_file
     from irispad.datasets.contents import contents
@@ -51,33 +67,21 @@ def fit(
     if not as_json:
         print_facts(contents(dataset))
         print()
-    model = fit_model(
-        dataset,
-        method=method,
-        bpcer=bpcer,
-        apcer=apcer,
-        max_apcer=max_apcer,
-        params=parse_params(params),
-        gaze=gaze,
-        retrain=retrain,
-        segmentation=segmentation,
-        seed=seed,
-        jobs=jobs,
-        progress=progress_bar,
-    )
+    model = fit_model(dataset, method=method, segmentation=segmentation, progress=progress_bar, **settings)
     model.save(out)
     print_model(model, as_json)
     if not as_json:
         print(inert(f"Saved {out}"))
 
 
-def info(
-    model_path: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="By default, the built-in model.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show a model's method, data, threshold, measured rates and the species that it covers."""
+@click.command()
+@click.argument("model_path", metavar="[FILE]", type=options.PATH, required=False)
+@options.as_json
+def info(model_path: Path | None, as_json: bool) -> None:
+    """Show a model's method, data, threshold, measured rates and the species that it covers.
+
+    Without a FILE, the built-in model's.
+    """
     from irispad.detectors.builtin import builtin_model
     from irispad.detectors.model import load_model
 

@@ -1,11 +1,10 @@
 """The options that describe a tracker file, which every command that reads one shares."""
 
 import functools
-import inspect
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from irispad.gaze.options import GazeOptions, flag
 
@@ -26,7 +25,7 @@ _OPTIONS = {
 
 
 def with_gaze_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Replace a command's `gaze` parameter by the options, and pass it those that were given."""
+    """Add the options to a command, and pass it those that were given as `gaze`."""
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
@@ -34,13 +33,6 @@ def with_gaze_options(command: Callable[..., None]) -> Callable[..., None]:
         GazeOptions.parse(given)
         command(**arguments, gaze=given)
 
-    signature = inspect.signature(command)
-    parameters = [parameter for parameter in signature.parameters.values() if parameter.name != "gaze"]
-    for name, (metavar, text) in _OPTIONS.items():
-        option = Annotated[str | None, typer.Option(flag(name), metavar=metavar, help=text)]
-        parameters.append(
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=option)
-        )
-    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    for name, (metavar, text) in reversed(_OPTIONS.items()):
+        click.option(flag(name), name, metavar=metavar, help=text)(run)
     return run

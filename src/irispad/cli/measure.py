@@ -1,13 +1,14 @@
 """`irispad measure`."""
 
-from enum import StrEnum
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, InputPaths, Jobs, Resume, RowsPath, Scheduler, workers
 from irispad.cli.printing import inert
 
 if TYPE_CHECKING:
@@ -15,35 +16,45 @@ if TYPE_CHECKING:
     from irispad.cli.rows import Row
 
 
-class Segmenter(StrEnum):
-    network = "network"
-    hough = "hough"
-
-
+@click.command()
+@options.inputs
+@click.option(
+    "--segmenter",
+    type=click.Choice(["network", "hough"]),
+    default="network",
+    show_default=True,
+    help="How the circles are found.",
+)
+@click.option("--masks", type=options.PATH, metavar="DIR", help="Write each visible iris as a PNG.")
+@click.option("--plot", type=options.PATH, metavar="DIR", help="Draw what was found in each input.")
+@options.rows_out
+@options.resume
+@options.as_json
+@options.jobs
+@options.scheduler
 @with_gaze_options
 def measure(
-    paths: InputPaths,
-    segmenter: Annotated[Segmenter, typer.Option(help="How the circles are found.")] = Segmenter.network,
-    masks: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each visible iris as a PNG.")
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Draw what was found in each input.")
-    ] = None,
-    out: RowsPath = None,
-    resume: Resume = False,
-    as_json: AsJson = False,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    gaze: dict[str, str] | None = None,
+    paths: Sequence[Path],
+    segmenter: str,
+    masks: Path | None,
+    plot: Path | None,
+    out: Path | None,
+    resume: bool,
+    as_json: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    gaze: dict[str, str],
 ) -> None:
-    """Report what is found: geometry, features and quality. --json and --out give every value."""
+    """Report what is found: geometry, features and quality.
+
+    An INPUT is a file, a folder or a manifest. --json and --out give every value.
+    """
     from irispad.api.inputs import find_inputs
     from irispad.api.measure import columns_for, measure_batch, measuring_tasks
     from irispad.cli.rows import UNREADABLE, BatchOutput
     from irispad.core.files import refuse_overwriting
 
-    inputs, chosen = find_inputs(paths, gaze=gaze), workers(jobs, scheduler)
+    inputs, chosen = find_inputs(paths, gaze=gaze), options.workers(jobs, scheduler)
     refuse_overwriting(out, inputs.paths())
     columns = columns_for(inputs.kinds | {"gaze"} if gaze else inputs.kinds)
     settings = repr((segmenter, masks, plot, gaze))
@@ -54,12 +65,12 @@ def measure(
         measuring_tasks(inputs, masks, plot),
         len(inputs),
         lambda tasks, total: (
-            list(map(_row, rows)) for rows in measure_batch(tasks, total, segmenter.value, chosen)
+            list(map(_row, rows)) for rows in measure_batch(tasks, total, segmenter, chosen)
         ),
     )
     if out and not as_json:
         print(inert(f"Written to {out}"))
-    raise typer.Exit(2 if UNREADABLE in outcomes else 0)
+    sys.exit(2 if UNREADABLE in outcomes else 0)
 
 
 def _row(measured: "MeasuredRow") -> "Row":

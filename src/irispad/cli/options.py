@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from irispad.core.errors import UsageError
+
+# The library reports unreadable files itself, one by one, and goes on with the rest.
+PATH = click.Path(path_type=Path, readable=False)
+POSITIVE = click.IntRange(min=1)
 
 
 def parse_rate(text: str | float) -> float:
@@ -14,15 +17,14 @@ def parse_rate(text: str | float) -> float:
     try:
         return float(typed[:-1]) / 100 if typed.endswith("%") else float(typed)
     except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a rate; write 0.01 or 1%") from None
+        raise click.BadParameter(f"{text!r} is not a rate; write 0.01 or 1%") from None
 
 
-def parse_params(pairs: list[str] | None) -> dict[str, str]:
-    """`NAME=VALUE` pairs as a dictionary."""
-    for pair in pairs or []:
+def _parse_params(_context: object, _option: object, pairs: tuple[str, ...]) -> dict[str, str]:
+    for pair in pairs:
         if "=" not in pair:
             raise UsageError(f"--param takes NAME=VALUE, not {pair!r}")
-    return {name.strip(): value for name, value in (pair.split("=", 1) for pair in pairs or [])}
+    return {name.strip(): value for name, value in (pair.split("=", 1) for pair in pairs)}
 
 
 def workers(jobs: int | None, scheduler: str | None) -> int | str | None:
@@ -31,38 +33,49 @@ def workers(jobs: int | None, scheduler: str | None) -> int | str | None:
     return scheduler or jobs
 
 
-InputPaths = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or manifests.")]
-DatasetPath = Annotated[
-    Path, typer.Argument(metavar="DATASET", help="A manifest, or a folder with one subfolder a class.")
-]
-ModelPath = Annotated[
-    Path | None, typer.Option("--model", metavar="FILE", help="A model from `irispad fit`.")
-]
-CsvPath = Annotated[
-    Path | None, typer.Option("--out", metavar="FILE.csv", help="Write the rows to a CSV file.")
-]
-ModelPaths = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--model", metavar="FILE", help="A model from `irispad fit`; twice for images and for gaze."
-    ),
-]
-RowsPath = Annotated[
-    Path | None,
-    typer.Option("--out", metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet."),
-]
-Resume = Annotated[bool, typer.Option("--resume", help="Go on with an interrupted --out.")]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster that sees the same files.")
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
-Jobs = Annotated[
-    int | None,
-    typer.Option(min=1, metavar="N", help="Processes. By default all cores, if the batch is long."),
-]
-Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Seed of everything random.")]
-MethodName = Annotated[str | None, typer.Option("--method", metavar="NAME", help="The detection method.")]
-Params = Annotated[
-    list[str] | None,
-    typer.Option("--param", metavar="NAME=VALUE", help="A parameter of the method; repeatable."),
-]
+inputs = click.argument("paths", metavar="INPUT...", type=PATH, nargs=-1, required=True)
+dataset = click.argument("dataset_path", metavar="DATASET", type=PATH)
+models = click.option(
+    "--model",
+    "model_paths",
+    type=PATH,
+    metavar="FILE",
+    multiple=True,
+    help="A model from `irispad fit`; twice for images and for gaze.",
+)
+rows_out = click.option(
+    "--out", type=PATH, metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet."
+)
+resume = click.option("--resume", is_flag=True, help="Go on with an interrupted --out.")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that sees the same files."
+)
+as_json = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object a line, and nothing else."
+)
+jobs = click.option(
+    "--jobs", type=POSITIVE, metavar="N", help="Processes. By default all cores, if the batch is long."
+)
+seed = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed of everything random."
+)
+method = click.option("--method", metavar="NAME", help="The detection method.")
+params = click.option(
+    "--param",
+    "params",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_parse_params,
+    help="A parameter of the method; repeatable.",
+)
+report = click.option(
+    "--report", "report_path", type=PATH, metavar="FILE.html", help="Write a self-contained HTML report."
+)
+images = click.option("--images", is_flag=True, help="Put the eye images of the worst errors in the report.")
+non_response = click.option(
+    "--non-response",
+    type=click.Choice(["attack", "exclude"]),
+    default="attack",
+    show_default=True,
+    help="How a non-response is counted.",
+)

@@ -1,26 +1,16 @@
-"""A report on the terminal, and the options that ask for it as a page."""
+"""A report on the terminal, or as a page."""
 
 import shutil
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from irispad.cli.printing import inert, print_error, print_facts
 
 if TYPE_CHECKING:
     from irispad.evaluation.report.document import Report, Table
-
-ReportPath = Annotated[
-    Path | None, typer.Option("--report", metavar="FILE.html", help="Write a self-contained HTML report.")
-]
-WithImages = Annotated[
-    bool, typer.Option("--images", help="Put the eye images of the worst errors in the report.")
-]
-NonResponseRule = Annotated[
-    str, typer.Option("--non-response", metavar="attack|exclude", help="How a non-response is counted.")
-]
 
 
 def show_report(report: "Report", as_json: bool) -> None:
@@ -40,13 +30,11 @@ def show_report(report: "Report", as_json: bool) -> None:
         _print_wrapped(paragraph)
 
 
-def save_report(
-    context: typer.Context, path: Path, report: "Report", seed: int, images: bool, quiet: bool
-) -> None:
+def save_report(path: Path, report: "Report", seed: int, images: bool, quiet: bool) -> None:
     """Write the page. The context's `obj` is the command as typed."""
     from irispad.evaluation.report.page import write_page
 
-    write_page(path, report, context.obj or context.command_path, seed, images)
+    write_page(path, report, click.get_current_context().obj, seed, images)
     if not quiet:
         print(inert(f"Report written to {path}"))
 

@@ -1,59 +1,68 @@
 """`irispad reproduce`."""
 
-from enum import StrEnum
 from importlib import import_module
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, DatasetPath, Jobs, Params, Seed, parse_params
 from irispad.cli.printing import print_facts, print_json, progress_bar
-from irispad.cli.reports import NonResponseRule, ReportPath, WithImages, save_report, show_report
+from irispad.cli.reports import save_report, show_report
+
+if TYPE_CHECKING:
+    from irispad.evaluation.score_formats import NonResponse
 
 
-class Paper(StrEnum):
-    galbally2012 = "galbally2012"
-    rigas2015 = "rigas2015"
-
-
+@click.command()
+@click.argument("paper", type=click.Choice(["galbally2012", "rigas2015"]))
+@options.dataset
+@options.params
+@click.option(
+    "--repeats",
+    type=options.POSITIVE,
+    metavar="N",
+    help="Random splits: 20 for galbally2012, 100 for rigas2015.",
+)
+@click.option(
+    "--default-method/--no-default-method",
+    default=True,
+    help="Also run irispad's default method under the same protocol, as by default.",
+)
+@options.non_response
+@options.report
+@options.images
+@options.seed
+@options.jobs
+@options.as_json
 @with_gaze_options
 def reproduce(
-    context: typer.Context,
-    paper: Annotated[Paper, typer.Argument(metavar="galbally2012|rigas2015", help="The paper.")],
-    dataset_path: DatasetPath,
-    params: Params = None,
-    repeats: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Random splits: 20 for galbally2012, 100 for rigas2015."),
-    ] = None,
-    default_method: Annotated[
-        bool, typer.Option(help="Also run irispad's default method under the same protocol.")
-    ] = True,
-    non_response: NonResponseRule = "attack",
-    report_path: ReportPath = None,
-    images: WithImages = False,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
-    gaze: dict[str, str] | None = None,
+    paper: str,
+    dataset_path: Path,
+    params: dict[str, str],
+    repeats: int | None,
+    default_method: bool,
+    non_response: "NonResponse",
+    report_path: Path | None,
+    images: bool,
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
+    gaze: dict[str, str],
 ) -> None:
     """Run a paper's experiments on a dataset, beside the published figures.
 
     If the dataset has no attacks, they are simulated from its bona fide captures.
     """
-    from typing import cast
-
     from irispad.core.files import refuse_overwriting
     from irispad.datasets.contents import contents
     from irispad.datasets.dataset import load_dataset, with_gaze_options
     from irispad.detectors.registry import method_class
     from irispad.evaluation.papers.experiment import Settings
-    from irispad.evaluation.score_formats import NonResponse
 
-    rule = cast(NonResponse, non_response)
-    settings = Settings(parse_params(params), repeats, default_method, rule, seed, jobs, progress_bar)
-    dataset = with_gaze_options(load_dataset(dataset_path, method_class(paper).kind), gaze or {})
+    settings = Settings(params, repeats, default_method, non_response, seed, jobs, progress_bar)
+    dataset = with_gaze_options(load_dataset(dataset_path, method_class(paper).kind), gaze)
     refuse_overwriting(report_path, dataset.paths())
     if not as_json:
         print_facts(contents(dataset))
@@ -63,4 +72,4 @@ def reproduce(
         print_json(findings.to_dict())
     show_report(report, as_json)
     if report_path:
-        save_report(context, report_path, report, seed, images, quiet=as_json)
+        save_report(report_path, report, seed, images, quiet=as_json)

@@ -1,33 +1,47 @@
 """`irispad serve`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import ModelPaths
 from irispad.core.errors import needing_extra
 
 
+@click.command()
+@options.models
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help="Any but loopback needs a token.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    metavar="N",
+    help="0 takes a free one.",
+)
+@click.option(
+    "--token",
+    envvar="IRISPAD_TOKEN",
+    show_envvar=True,
+    help="Other users can see a command line, so prefer the variable.",
+)
+@click.option("--jobs", type=options.POSITIVE, metavar="N", help="Verdicts at a time; by default one a core.")
 @with_gaze_options
 def serve(
-    model_paths: ModelPaths = None,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Any but loopback needs a token.")
-    ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8000,
-    token: Annotated[
-        str | None,
-        typer.Option(
-            envvar="IRISPAD_TOKEN",
-            metavar="TEXT",
-            help="Other users can see a command line, so prefer the variable.",
-        ),
-    ] = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Verdicts at a time; by default one a core.")
-    ] = None,
-    gaze: dict[str, str] | None = None,
+    model_paths: Sequence[Path],
+    host: str,
+    port: int,
+    token: str | None,
+    jobs: int | None,
+    gaze: dict[str, str],
 ) -> None:
     """Serve verdicts over HTTP, with a page to try them on."""
     from irispad.api.models import Models

@@ -1,36 +1,48 @@
 """`irispad simulate`."""
 
+import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from irispad.cli import options
 from irispad.cli.gaze_options import with_gaze_options
-from irispad.cli.options import AsJson, InputPaths, Jobs, Seed
 from irispad.cli.printing import inert, print_error, print_json, progress_bar
 from irispad.core.words import counted
 
 
+@click.command()
+@options.inputs
+@click.option(
+    "--species",
+    required=True,
+    metavar="NAME",
+    help="Images: print, textured_lens, display, artificial_eye. Clips: still, print, display. "
+    "Gaze: print_sas1, print_sas2, artificial_eye.",
+)
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="DIR", help="Where the attacks and their manifest go."
+)
+@click.option(
+    "--calibration-maps",
+    type=options.PATH,
+    metavar="FILE.png",
+    help="Also draw calibration maps of bare eyes and prints.",
+)
+@options.seed
+@options.jobs
+@options.as_json
 @with_gaze_options
 def simulate(
-    paths: InputPaths,
-    species: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="Images: print, textured_lens, display, artificial_eye. Clips: still, print, display. "
-            "Gaze: print_sas1, print_sas2, artificial_eye.",
-        ),
-    ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the attacks and their manifest go.")],
-    calibration_maps: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.png", help="Also draw calibration maps of bare eyes and prints."),
-    ] = None,
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    as_json: AsJson = False,
-    gaze: dict[str, str] | None = None,
+    paths: Sequence[Path],
+    species: str,
+    out: Path,
+    calibration_maps: Path | None,
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
+    gaze: dict[str, str],
 ) -> None:
     """Make simulated attacks from bona fide captures."""
     from irispad.api.inputs import find_inputs
@@ -55,4 +67,4 @@ def simulate(
         plot_calibration_maps(calibration_maps, seed)
     if not as_json:
         print(inert(f"{counted(written, 'simulated attack')}, listed in {out / MANIFEST_NAME}"))
-    raise typer.Exit(2 if any_unreadable or not written else 0)
+    sys.exit(2 if any_unreadable or not written else 0)

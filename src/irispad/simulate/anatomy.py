@@ -46,12 +46,16 @@ def bare_stroma(rng: Rng, shape: Shape, pupil: Circle, iris: Circle) -> Array:
     collarette = rng.uniform(0.2, 0.45) + rng.uniform(0.03, 0.09) * polar.noise(rng, rng.uniform(14, 34), 0.3)
     beyond = depth - collarette
     # Strands are the zero lines of a noise, so that they fork and join around the crypts.
-    strands = ramp(np.abs(polar.noise(rng, rng.uniform(35, 100), rng.uniform(2.5, 7), sway)), rng.uniform(0.4, 0.9), 0)
+    strands = ramp(
+        np.abs(polar.noise(rng, rng.uniform(35, 100), rng.uniform(2.5, 7), sway)), rng.uniform(0.4, 0.9), 0
+    )
     patchy = ramp(polar.noise(rng, rng.uniform(10, 30), rng.uniform(2, 6)), -1.2, 1.2)
     fading = ramp(beyond, -0.15, 0) * ramp(depth, rng.uniform(0.8, 1.3), 0.4)
     ridge = ramp(np.abs(beyond), rng.uniform(0.04, 0.12), 0) * ramp(polar.noise(rng, 16, 0.3), -1, 1.2)
     fibres = polar.noise(rng, rng.uniform(100, 240), rng.uniform(2, 6), sway)
-    nodules = ramp(polar.noise(rng, rng.uniform(40, 80), 14), 0.3, 1.6) * ramp(np.abs(depth - 0.75), 0.14, 0.04)
+    nodules = ramp(polar.noise(rng, rng.uniform(40, 80), 14), 0.3, 1.6) * ramp(
+        np.abs(depth - 0.75), 0.14, 0.04
+    )
     return np.asarray(
         rng.uniform(0.15, 0.7) * (strands - 0.25) * patchy * fading
         + rng.uniform(0, 0.7) * ridge

@@ -49,9 +49,17 @@ def under_diffuse_light(scene: Scene, rng: Rng) -> Scene:
     part = scene.within(window)
     radius, level, in_pupil = part.iris.r, part.iris_level(), disc(part.shape, part.pupil, 0.05 * part.iris.r)
     black = float(np.quantile(part.light[in_pupil >= in_pupil.max()], 0.3))
-    spots = np.minimum(1, 5 * blurred(ramp(part.light, 0.85, 0.95) * disc(part.shape, part.iris._replace(r=0.8 * radius)), 0.03 * radius))
+    spots = np.minimum(
+        1,
+        5
+        * blurred(
+            ramp(part.light, 0.85, 0.95) * disc(part.shape, part.iris._replace(r=0.8 * radius)), 0.03 * radius
+        ),
+    )
     matte = mix(mix(part.light, level, spots), black, in_pupil)
-    darker = matte * mix(1.0, rng.uniform(0.45, 1), blurred(np.maximum(part.visible, in_pupil), 0.03 * radius))
+    darker = matte * mix(
+        1.0, rng.uniform(0.45, 1), blurred(np.maximum(part.visible, in_pupil), 0.03 * radius)
+    )
     scene = scene.patched(window, part.lit(darker))
     return scene.lit(scene.light + rng.uniform(0, 0.3))
 

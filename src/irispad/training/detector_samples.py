@@ -111,7 +111,10 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
     for _ in range(_EXPOSURES_TRIED):
         pixels = any_camera(scene, rng)
         # No camera is set to burn out a living iris, and prints are told by just that.
-        if species in ("print", "display") or cv2.mean(pixels, (scene.visible > 0.5).view(np.uint8))[0] < _BRIGHTEST_IRIS:
+        if (
+            species in ("print", "display")
+            or cv2.mean(pixels, (scene.visible > 0.5).view(np.uint8))[0] < _BRIGHTEST_IRIS
+        ):
             break
     return pixels, scene
 

@@ -43,9 +43,7 @@ def _video(
 ) -> Iterator[tuple["av.container.InputContainer", "av.VideoStream"]]:
     with naming_file(name), opened() as stream:
         try:
-            with av.open(
-                _Nameless(stream), "r", container_options=_CONTAINERS, metadata_errors="replace"
-            ) as container:
+            with av.open(_Nameless(stream), "r", container_options=_CONTAINERS) as container:
                 if not container.streams.video or container.streams.video[0].codec_context is None:
                     raise InputError(name, "holds no video that can be decoded")
                 video = container.streams.video[0]
