@@ -33,7 +33,7 @@ def compressed(clip):
         video = container.add_stream("h264", round(clip.rate_hz), options={"crf": "30", "preset": "veryfast"})
         for index, (_, image) in enumerate(clip):
             if not index:
-                video.height, video.width = image.pixels.shape
+                video.codec_context.height, video.codec_context.width = image.pixels.shape
             container.mux(video.encode(av.VideoFrame.from_ndarray(np.array(image.pixels), "gray")))
         container.mux(video.encode())
     return clip_in(lambda: io.BytesIO(buffer.getvalue()), clip.name)

@@ -87,7 +87,7 @@ def test_a_full_disk_or_ctrl_c_leaves_the_earlier_file(
 def test_input_past_a_limit_is_refused(run, living_mp4, tmp_path, monkeypatch):
     Image.new("1", (9000, 9000)).save(tmp_path / "a.png")
     (tmp_path / "a.asc.gz").write_bytes(gzip.compress(bytes(5000)))
-    monkeypatch.setattr("irispad.core.tables.MAX_TABLE_BYTES", 1000)
+    monkeypatch.setattr("irispad.core.text_files.MAX_TABLE_BYTES", 1000)
     monkeypatch.setattr("irispad.video.clip.MAX_FRAMES", 50)
     for path in tmp_path / "a.png", tmp_path / "a.asc.gz", living_mp4:
         refused = run("check", path)

@@ -3,7 +3,6 @@ import gzip
 import polars as pl
 import pytest
 
-from irispad.core import tables
 from irispad.core.errors import InputError
 from irispad.core.tables import LINE, numbers, open_headerless, open_table
 
@@ -113,6 +112,6 @@ def test_gzip_is_read_within_the_limit_and_damage_is_named(tmp_path, monkeypatch
     assert len(scores(opened(tmp_path, zipped, "t.csv.gz"), typed=True)) == 500
     with pytest.raises(InputError, match="cut off"):
         opened(tmp_path, zipped[:-9], "t.csv.gz")
-    monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 100)
+    monkeypatch.setattr("irispad.core.text_files.MAX_TABLE_BYTES", 100)
     with pytest.raises(InputError, match="limit"):
         opened(tmp_path, zipped, "t.csv.gz")

@@ -159,3 +159,17 @@ def test_livdet_2025_entrants_match_their_expected_rates(shared_data):
         assert found["auroc"] == pytest.approx(
             roc_auc_score(*np.loadtxt(path, delimiter=",", usecols=(0, 1)).T)
         )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_read_in_parts_gives_the_same_rates_and_line_numbers(tmp_path, monkeypatch, encoding):
+    rows = [f'"é\n{n}.png";{"attack" if n % 2 else "live"};0,{n * 37 % 100:02}' for n in range(200)]
+    path = tmp_path / "scores.csv"
+    path.write_text("\r\n".join(["Lab 3", "path;label;score", *rows]), encoding, newline="")
+    whole = evaluate(path, threshold=0.5).to_dict()
+    monkeypatch.setattr("irispad.core.text_files._PART_BYTES", 300)
+    assert evaluate(path, threshold=0.5).to_dict() == whole
+
+    path.write_text("label,score\n" + "live,0.1\nattack,0.9\n" * 100 + "maybe,0.5\n", encoding)
+    with pytest.raises(IrispadError, match="line 202: the label 'maybe'"):
+        evaluate(path)

@@ -10,7 +10,7 @@ import irispad
 def saved(path, frames, codec="mpeg4", aspect=1, **options):
     with av.open(path, "w", options=options) as container:
         video = container.add_stream(codec, 30, options={"qmax": "3"})
-        video.height, video.width = frames[0].shape
+        video.codec_context.height, video.codec_context.width = frames[0].shape
         video.codec_context.sample_aspect_ratio = Fraction(aspect)
         for pixels in frames:
             container.mux(video.encode(av.VideoFrame.from_ndarray(np.array(pixels), "gray")))

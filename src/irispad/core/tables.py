@@ -1,21 +1,18 @@
 """The one reader of delimited tables, which takes them as people and spreadsheets save them."""
 
 import csv
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 import polars as pl
 
-from irispad.core.errors import InputError, naming_file
-from irispad.core.limits import MAX_TABLE_BYTES
+from irispad.core.errors import InputError
+from irispad.core.text_files import read_text, read_text_in_parts
 from irispad.core.words import plain_word
 
 LINE = "#line"
@@ -25,7 +22,6 @@ SEPARATORS = ",;\t|"
 SEPARATORS_AND_SPACE = SEPARATORS + " "
 """For tables of numbers, where a run of spaces cannot be part of a cell."""
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _LINES_SEARCHED_FOR_HEADER = 200
 _BYTES_PEEKED = 1 << 16
 _BEYOND = "#beyond"
@@ -57,6 +53,8 @@ class Table:
     """Cells that stand for no number, such as `n/a`."""
     lines: pl.Series | None = field(default=None, repr=False)
     """Each row's line number, where `content` was cut together from parts of the file."""
+    lines_before: int = 0
+    """Of the file, where `content` is a later part of it."""
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -90,7 +88,7 @@ class Table:
         if texts := [name for name in wanted if name not in numeric]:
             rows = rows.with_columns(rows[name].str.strip_chars().replace("", None) for name in texts)
         if self.lines is None:
-            rows = rows.with_row_index(LINE, offset=self._skipped + 1)
+            rows = rows.with_row_index(LINE, offset=self.lines_before + self._skipped + 1)
         else:
             rows = rows.insert_column(0, self.lines.alias(LINE))
         if keep_empty or not all(rows[name].has_nulls() for name in wanted):
@@ -125,52 +123,30 @@ class Table:
     def _malformed_row(self) -> str | None:
         lines = islice(_lines(self.content), len(self.preamble), None)
         rows = csv.reader(lines, delimiter=self.separator, strict=True)
+        above = self.lines_before + len(self.preamble)
         try:
             width = next((len(row) for row in rows if "".join(row[len(self.header) :]).strip()), None)
         except csv.Error:
-            return f"a quotation mark at or before line {len(self.preamble) + rows.line_num} is not closed"
+            return f"a quotation mark at or before line {above + rows.line_num} is not closed"
         if width is None:
             return None
-        line = len(self.preamble) + rows.line_num
+        line = above + rows.line_num
         expected = "the header has" if self.headed else "the table should have"
         return f"line {line} has {width} cells, but {expected} {len(self.header)}"
-
-
-def read_bytes(path: Path) -> bytes:
-    """A file's content, unzipped if its name ends in `.gz`."""
-    zipped = path.suffix.lower() == ".gz"
-    try:
-        with naming_file(path), (gzip.open if zipped else open)(path, "rb") as stream:
-            size = path.stat().st_size
-            # Only a plain file's size is known beforehand; asking for more than that costs a copy.
-            wanted = MAX_TABLE_BYTES + 1 if zipped or not size else size
-            content: bytes = b"" if size > MAX_TABLE_BYTES else stream.read(wanted)
-    except (EOFError, zlib.error) as error:
-        raise InputError(path, "the gzip data is cut off or damaged") from error
-    if max(size, len(content)) > MAX_TABLE_BYTES:
-        raise InputError(path, f"holds more than the limit of {MAX_TABLE_BYTES >> 30} GiB")
-    return content
-
-
-def read_text(path: Path) -> bytes:
-    """A text file's content as UTF-8 with Unix line ends and no byte-order mark."""
-    readings = charset_normalizer.from_bytes(
-        read_bytes(path), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    )
-    # The library's own favourite can be Windows-1252 for a short file of good UTF-8.
-    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding))
-    content = bytes(best.raw) if best.encoding == "utf_8" and not best.bom else str(best).encode()
-    del readings, best  # They hold more copies of a file that may be hundreds of megabytes.
-    # Twice, because a file written in text mode on Windows can end its lines in CR CR LF.
-    for ending in (b"\r\n", b"\r\n", b"\r"):
-        if b"\r" in content:
-            content = content.replace(ending, b"\n")
-    return content
 
 
 def open_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
     """Find the first row whose `plain_word` cells satisfy `is_header`; `expected` words it for errors."""
     return find_table(path, read_text(path), is_header, expected)
+
+
+def open_in_parts(path: Path, opener: Callable[[bytes], Table]) -> Iterator[Table]:
+    """`opener(read_text(path))` as tables of consecutive rows, so that the text is never held whole."""
+    parts = read_text_in_parts(path)
+    yield (table := opener(next(parts)))
+    for part in parts:
+        before, content = table.lines_before + table.content.count(b"\n"), _tidied(part, table.separator)
+        yield (table := replace(table, preamble=(), content=content, headed=False, lines_before=before))
 
 
 def find_table(

@@ -11,7 +11,6 @@ import polars as pl
 from irispad.core.errors import InputError
 from irispad.core.files import file_digest
 from irispad.core.manifest import label_and_species
-from irispad.core.table_parts import open_in_parts
 from irispad.core.tables import (
     LINE,
     NoHeaderError,
@@ -19,6 +18,7 @@ from irispad.core.tables import (
     find_table,
     numbers,
     open_headerless,
+    open_in_parts,
 )
 from irispad.core.words import counted, known_label, known_species, known_split, plain_word
 from irispad.evaluation.score_formats import FORMATS, ScoreFormat

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from irispad.core.errors import InputError
-from irispad.core.tables import open_headerless, read_text
+from irispad.core.tables import open_headerless
+from irispad.core.text_files import read_text
 from irispad.core.words import plain_word
 from irispad.gaze.formats import named_format
 from irispad.gaze.geometry import Geometry

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from irispad.core.errors import InputError, needing_extra
-from irispad.core.tables import read_bytes
+from irispad.core.text_files import read_bytes
 from irispad.gaze import edf_to_asc
 from irispad.gaze.asc import read_asc
 from irispad.gaze.track import Track

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from irispad.core.tables import read_text
+from irispad.core.text_files import read_text
 from irispad.gaze import asc
 from irispad.gaze.bids import is_bids, read_bids
 from irispad.gaze.options import GazeOptions

@@ -47,7 +47,7 @@ def _video(
                 if not container.streams.video or container.streams.video[0].codec_context is None:
                     raise InputError(name, "holds no video that can be decoded")
                 video = container.streams.video[0]
-                require_size(video.width, video.height, name, MAX_FRAME_PIXELS)
+                require_size(video.codec_context.width, video.codec_context.height, name, MAX_FRAME_PIXELS)
                 require_frame_count(name, video.frames)
                 video.codec_context.options = dict(_DECODING)
                 video.codec_context.thread_count = 1
@@ -67,8 +67,9 @@ class _Nameless:
 
 def _frames(opened: Callable[[], BinaryIO], name: str, rate_hz: float) -> Iterator[Frame]:
     with _video(opened, name) as (container, video):
-        width = round(video.width * (video.sample_aspect_ratio or 1))
-        require_size(width, video.height, name, MAX_FRAME_PIXELS)
+        width = round(video.codec_context.width * (video.sample_aspect_ratio or 1))
+        height = video.codec_context.height
+        require_size(width, height, name, MAX_FRAME_PIXELS)
         scaler = av.video.reformatter.VideoReformatter()
         count, packets, first_s, time_s, end_s, is_colour = 0, 0, None, -1 / rate_hz, 0.0, False
         for packet in container.demux():
@@ -92,7 +93,7 @@ def _frames(opened: Callable[[], BinaryIO], name: str, rate_hz: float) -> Iterat
                     if stamp - first_s > time_s and container.format.name != "avi"
                     else time_s + 1 / rate_hz
                 )
-                grey = scaler.reformat(frame, width, video.height, "gray").to_ndarray()
+                grey = scaler.reformat(frame, width, height, "gray").to_ndarray()
                 upright = image_from_array(np.rot90(grey, round(frame.rotation / 90)), name)
                 yield Frame(time_s, IrisImage(upright.pixels, name, is_colour))
                 count += 1
@@ -129,6 +130,6 @@ def write_clip(path: Path, clip: Clip) -> None:
             # The codec needs even sides.
             pixels = image.pixels[: image.height // 2 * 2, : image.width // 2 * 2]
             if not index:
-                video.height, video.width = pixels.shape
+                video.codec_context.height, video.codec_context.width = pixels.shape
             container.mux(video.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "gray")))
         container.mux(video.encode())
