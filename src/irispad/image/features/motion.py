@@ -1,7 +1,7 @@
 """Motion-blur features."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -47,10 +47,11 @@ def main_direction(frame: Frame) -> tuple[int, float]:
     layout = _strip_layout(*frame.pixels.shape)
     centred = np.subtract(frame.pixels, cv2.mean(frame.pixels)[0], dtype=np.float32)
     centred *= layout.window
-    # Rows first, keeping only the columns in the band: that halves the second pass.
-    rows = cv2.dft(centred, flags=cv2.DFT_ROWS | cv2.DFT_COMPLEX_OUTPUT)
-    spectrum = cv2.dft(cv2.transpose(rows[:, : layout.columns]), flags=cv2.DFT_ROWS)
-    in_band = spectrum.view(np.complex64).ravel().take(layout.band)
+    # OpenCV's real transform is several times faster than its complex one, so both passes are real.
+    rows = _first_bins(centred, layout.columns)
+    both = _first_bins(cv2.transpose(rows), layout.rows).view(np.complex64)
+    real, imaginary = both[::2], 1j * both[1::2]
+    in_band = np.hstack([real + imaginary, (real - imaginary)[:, 1:]]).ravel().take(layout.band)
     power = in_band.real**2 + in_band.imag**2
     total = float(np.sum(power * layout.weights))
     if total == 0:
@@ -61,10 +62,17 @@ def main_direction(frame: Frame) -> tuple[int, float]:
     return int(DIRECTIONS[best]), float(np.sum(power[strip] * layout.weights[strip])) / total
 
 
+def _first_bins(rows: Array, count: int) -> Array:
+    """Of each row's Fourier transform, real and imaginary parts in turn. `rows` is overwritten."""
+    packed = cv2.dft(rows, rows, cv2.DFT_ROWS)
+    return np.hstack([packed[:, :1], np.zeros_like(packed[:, :1]), packed[:, 1 : 2 * count - 1]])
+
+
 @dataclass(frozen=True)
 class _StripLayout:
     window: Array
     columns: int
+    rows: int
     band: Array
     weights: Array
     """2 for a bin that also stands for its mirror image, which is not computed."""
@@ -75,10 +83,8 @@ class _StripLayout:
 
 @lru_cache(maxsize=3)
 def _strip_layout(height: int, width: int) -> _StripLayout:
-    across = np.fft.rfftfreq(width)
-    u, v = (
-        axis.ravel() for axis in np.meshgrid(across[across <= BAND[1]], np.fft.fftfreq(height), indexing="ij")
-    )
+    across, down = (axis[axis <= BAND[1]] for axis in map(np.fft.rfftfreq, (width, height)))
+    u, v = (axis.ravel() for axis in np.meshgrid(across, np.append(down, -down[1:]), indexing="ij"))
     radius = np.hypot(u, v)
     band = np.flatnonzero((radius >= BAND[0]) & (radius <= BAND[1]))
     u, v = u[band], v[band]
@@ -89,7 +95,8 @@ def _strip_layout(height: int, width: int) -> _StripLayout:
     ]
     return _StripLayout(
         np.outer(np.hanning(height), np.hanning(width)).astype(np.float32),
-        int(np.sum(across <= BAND[1])),
+        len(across),
+        len(down),
         band,
         weights,
         np.concatenate(strips),
@@ -113,6 +120,14 @@ def _log_spectrum(frame: Frame) -> Floats:
     square: Array = cv2.medianBlur(frame.square(frame.iris.x, frame.iris.y, side), 3).astype(np.float32)
     sigma = (side / _SPECTRUM_SIDE - 1) / 2
     if sigma > 0:
-        square = cv2.GaussianBlur(square, (2 * int(3 * sigma + 0.5) + 1,) * 2, sigma)
+        square = cv2.GaussianBlur(square, (2 * int(3 * sigma + 0.5) + 1,) * 2, sigma, square)
     small = cv2.resize(square, (_SPECTRUM_SIDE,) * 2, interpolation=cv2.INTER_LINEAR)
-    return np.asarray(np.log10(1 + np.abs(np.fft.rfft2(small))))
+    whole, half = _fourier_matrices()
+    return np.asarray(np.log10(1 + np.abs(whole @ (small @ half).view(np.complex64))))
+
+
+@cache
+def _fourier_matrices() -> tuple[Array, Array]:
+    """The side is a prime, at which two matrix products beat an FFT threefold."""
+    whole = np.fft.fft(np.eye(_SPECTRUM_SIDE)).astype(np.complex64)
+    return whole, whole[:, :_HALF].copy().view(np.float32)
