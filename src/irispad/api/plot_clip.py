@@ -14,7 +14,7 @@ def clip_figure(watch: Watch) -> Figure:
     panels = figure.subplot_mosaic("fvc;fpc", width_ratios=[1.3, 2, 0.9])
     panels["f"].set_axis_off()
     if watch.clearest:
-        panels["f"].imshow(watch.clearest[1].pixels, cmap="gray", vmin=0, vmax=255)
+        panels["f"].imshow(watch.clearest.image.pixels, cmap="gray", vmin=0, vmax=255)
         panels["f"].set_title("The clearest frame")
     time_s, right, down, pupil, iris = watch.trace.columns()
     span = time_s[0], time_s[-1] + 1e-3

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,10 +30,21 @@ _SECONDS_A_PICK = 0.3
 _PICKS_IN_A_STRETCH = 10
 _FEWEST_PICKS = 3
 _LEAST_SHARE_SEEN = 1 / 3
+_MOVEMENT_SCORE_THAT_NO_PRINT_GETS = 0.05
+
+
+class Pick(NamedTuple):
+    clarity: float
+    image: IrisImage
+    has_glint: bool
 
 
 class Watch:
-    """The image model judges the steadiest open frame of every 0.3 s."""
+    """The image model judges the steadiest open frame of every 0.3 s.
+
+    With no glint, one frame of a living eye can look just like a smooth print. So where movement is sure
+    that there is no print, such frames are asked only about the species that can move like an eye.
+    """
 
     def __init__(self, name: str, rate_hz: float, models: Models) -> None:
         self._name, self._image_model, self._gaze_model = name, models.image, models.gaze
@@ -40,16 +52,17 @@ class Watch:
         weights = (self._image_model if has_segmenter else builtin_model()).weights
         self._tracker, self._cues = Tracker(partial(find_eye, weights=weights)), Cues()
         self._scores = WorstQuantile(0.5, _PICKS_IN_A_STRETCH)
+        self._scores_if_moving = WorstQuantile(0.5, _PICKS_IN_A_STRETCH)
         self._refusals: Counter[str | None] = Counter()
         self._species: Counter[str | None] = Counter()
-        self._pick: tuple[float, IrisImage] | None = None
+        self._pick: Pick | None = None
         self._picked_s = -math.inf
         self._previous: Sighting | None = None
         self._frames_since_first_seen = 0
         self.trace = Trace(name, rate_hz)
         self.frames = self.frames_seen = 0
         self.first_seen_s: float | None = None
-        self.clearest: tuple[float, IrisImage] | None = None
+        self.clearest: Pick | None = None
 
     @classmethod
     def over(cls, clip: Clip, models: Models) -> "Watch":
@@ -71,31 +84,39 @@ class Watch:
             speed = (
                 abs(centre(eye.pupil) - centre(self._previous.pupil)) / eye.iris.r if self._previous else 0.1
             )
-            if self._pick is None or eye.support - 5 * speed > self._pick[0]:
-                self._pick = eye.support - 5 * speed, frame.image
+            if self._pick is None or eye.support - 5 * speed > self._pick.clarity:
+                self._pick = Pick(eye.support - 5 * speed, frame.image, eye.glint is not None)
         self._previous = eye
         self._frames_since_first_seen += self.first_seen_s is not None
         if self._pick and frame.time_s - self._picked_s >= _SECONDS_A_PICK:
-            self._score(self._pick[1])
-            self.clearest = max(self._pick, self.clearest or self._pick, key=lambda pick: pick[0])
+            self._score(self._pick)
+            self.clearest = max(self._pick, self.clearest or self._pick, key=lambda pick: pick.clarity)
             self._pick, self._picked_s = None, frame.time_s
 
-    def _score(self, image: IrisImage) -> None:
-        result = judge(image, self._image_model, self._image_model.paired_threshold)
-        if result.score is None:
+    def _score(self, pick: Pick) -> None:
+        model = self._image_model
+        result = if_moving = judge(pick.image, model, model.paired_threshold)
+        if not pick.has_glint and result.verdict == "attack":
+            moving = replace(model, weights=model.method.for_moving_eye(model.weights))
+            if_moving = judge(pick.image, moving, model.paired_threshold)
+        if result.score is None or if_moving.score is None:
             self._refusals[result.reason] += 1
         else:
             self._scores.add(result.score)
+            self._scores_if_moving.add(if_moving.score)
             self._species[result.likely_species] += result.verdict == "attack"
 
     def result(self) -> Result:
         """The verdict on all frames so far."""
-        image = self._channel(self._image, self._image_model.paired_threshold)
+        movement = self._channel(lambda: _scored(*self._cues.movement()))
+        no_print = (movement.score or 1) < _MOVEMENT_SCORE_THAT_NO_PRINT_GETS
+        scores = self._scores_if_moving if no_print else self._scores
+        image = self._channel(partial(self._image, scores), self._image_model.paired_threshold)
         if image.verdict == "attack":
             image = replace(image, likely_species=self._species.most_common(1)[0][0])
         channels = {
             "image": image,
-            "movement": self._channel(lambda: _scored(*self._cues.movement())),
+            "movement": movement,
             "pupil": self._channel(lambda: _scored(*self._cues.pupil())),
         }
         if not self._gaze_model:
@@ -107,11 +128,11 @@ class Watch:
         silent = Result(self._name, "gaze", "no_response", None, self._gaze_model.threshold, "no glint")
         return fuse(self._name, "video", {**channels, "gaze": silent}, optional=["gaze"])
 
-    def _image(self) -> tuple[float, str]:
-        if self._scores.count < max(_FEWEST_PICKS, _LEAST_SHARE_SEEN * self._refusals.total()):
+    def _image(self, scores: WorstQuantile) -> tuple[float, str]:
+        if scores.count < max(_FEWEST_PICKS, _LEAST_SHARE_SEEN * self._refusals.total()):
             reason = self._refusals.most_common(1)[0][0] if self._refusals else None
             raise NoResponseError(reason or "clip too short: the open eye must show for a second")
-        return self._scores.value, "the frames look like an attack"
+        return scores.value, "the frames look like an attack"
 
     def _channel(self, scored: Callable[[], tuple[float, str]], threshold: float = EVEN) -> Result:
         try:

@@ -131,6 +131,10 @@ class Method(ABC, Generic[Presentation]):
     def score(self, vectors: Floats, weights: Weights) -> Floats:
         """A score from 0 to 1 for each row, higher meaning attack, by NumPy alone."""
 
+    def for_moving_eye(self, weights: Weights) -> Weights:
+        """The weights for an eye whose own movement has ruled out a print."""
+        return weights
+
     def likely_species(self, vector: Floats, weights: Weights) -> str | None:
         """The species that an attack most resembles, if the method can tell."""
         return None

@@ -32,6 +32,8 @@ _CONDITIONS = ("iris_focus", "iris_radius", "usable_iris_area")
 _QUALITY_FEATURES = frozenset(NAMES) - {"IQF5", "IQF17", "IQF19", "IQF20"}
 _QUALITY_COLUMNS = [index for index, name in enumerate(NAMES) if name in _QUALITY_FEATURES]
 _FARTHEST_DEVIATIONS = 4.0
+# Classes before the species: a living eye, and one with no glint and a grey pupil, as a smooth print has.
+_LIVING = 2
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,9 @@ class NetworkMethod(Method[IrisImage]):
             log_odds = log_odds + np.maximum(correction, -self.max_relief)
         return probability(log_odds)
 
+    def for_moving_eye(self, weights: Weights) -> Weights:
+        return weights.adding({"moving": np.array(True)})
+
     def likely_species(self, vector: Floats, weights: Weights) -> str | None:
         known = weights["species"]
         if "species_centres" in weights:
@@ -157,20 +162,22 @@ def find_eye(image: IrisImage, weights: Weights) -> Eye:
 
 def network_log_odds(vectors: Floats, weights: Weights) -> Floats:
     """The networks' calibrated log-odds of an attack, at even prior odds."""
-    logits = vectors[:, -len(weights["species"]) - 1 :]
+    (living, unlit), attacks = np.split(vectors[:, -len(weights["species"]) - _LIVING :].T, [_LIVING])
+    if "moving" in weights:
+        living, attacks = np.logaddexp(living, unlit), attacks[weights["species"] != "print"]
     scale, shift = weights["calibration"]
-    return np.asarray(scale * (np.logaddexp.reduce(logits[:, 1:], axis=1) - logits[:, 0]) + shift)
+    return np.asarray(scale * (np.logaddexp.reduce(attacks) - living) + shift)
 
 
 def evidence_map(image: IrisImage, eye: Eye, weights: Weights) -> Array:
     """For each cell of `detector_view`, the log-odds of the likeliest species against bona fide."""
     cells, _ = weights.built("detector.onnx", Network)(detector_view(image.pixels, eye.iris))
-    likeliest = 1 + cells[1:].mean(axis=(1, 2)).argmax()
+    likeliest = _LIVING + cells[_LIVING:].mean(axis=(1, 2)).argmax()
     return np.asarray(weights["calibration"][0] * (cells[likeliest] - cells[0]))
 
 
 def _classifier_inputs(vectors: Floats, weights: Weights) -> Floats:
-    return vectors[:, len(_CONDITIONS) : -len(weights["species"]) - 1]
+    return vectors[:, len(_CONDITIONS) : -len(weights["species"]) - _LIVING]
 
 
 def _terms(vectors: Floats, weights: Weights) -> Floats:

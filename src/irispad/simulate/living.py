@@ -49,19 +49,14 @@ def under_diffuse_light(scene: Scene, rng: Rng) -> Scene:
     part = scene.within(window)
     radius, level, in_pupil = part.iris.r, part.iris_level(), disc(part.shape, part.pupil, 0.05 * part.iris.r)
     black = float(np.quantile(part.light[in_pupil >= in_pupil.max()], 0.3))
-    spots = np.minimum(
-        1,
-        5
-        * blurred(
-            ramp(part.light, 0.85, 0.95) * disc(part.shape, part.iris._replace(r=0.8 * radius)), 0.03 * radius
-        ),
-    )
-    matte = mix(mix(part.light, level, spots), black, in_pupil)
-    darker = matte * mix(
-        1.0, rng.uniform(0.45, 1), blurred(np.maximum(part.visible, in_pupil), 0.03 * radius)
-    )
-    scene = scene.patched(window, part.lit(darker))
-    return scene.lit(scene.light + rng.uniform(0, 0.3))
+    bright = ramp(part.light, 0.85, 0.95) * disc(part.shape, part.iris._replace(r=0.8 * radius))
+    matte = mix(part.light, level, np.minimum(1, 5 * blurred(bright, 0.03 * radius)))
+    matte = mix(matte, np.minimum(matte, black + rng.uniform(0, 0.03)), in_pupil)
+    opening = blurred(np.maximum(part.visible, in_pupil), 0.03 * radius)
+    scene = scene.patched(window, part.lit(matte * mix(1.0, rng.uniform(0.35, 1), opening)))
+    # From so close, the depth of field is too shallow for lids, iris and pupil together.
+    soft = blurred(scene.light, rng.uniform(0.004, 0.035) * radius)
+    return scene.lit(soft + rng.uniform(0.05, 0.4))
 
 
 def lowered_lid(scene: Scene, closure: float) -> Scene:

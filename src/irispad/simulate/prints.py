@@ -44,6 +44,14 @@ def printed_sheet(scene: Scene, rng: Rng) -> Scene:
     return sheet
 
 
+def printed_true_to_tone(scene: Scene, rng: Rng) -> Scene:
+    """From an attacker who has matched the printer to the camera, so that only the dots are left to tell."""
+    scene = scene.held(rng)
+    picture = np.clip(scene.light, 1e-4, 1) ** log_uniform(rng, 0.9, 1.6)
+    pitch = max(2.6, log_uniform(rng, 0.026, 0.06) * scene.iris.r)
+    return scene.lit(1 - _halftoned(1 - picture, pitch, rng))
+
+
 def _retouched(scene: Scene, rng: Rng) -> Array:
     """The picture as sent to the printer. It cannot be whiter than paper, so its glints are dull."""
     picture, radius = np.clip(scene.light, 0, 1), scene.iris.r
@@ -78,9 +86,7 @@ def _printer(cover: Array, radius: float, rng: Rng) -> Array:
         # Ink that spreads greys all but bare paper, so glints stay bright while the rest flattens.
         cover = np.clip(cover, 1e-4, 1) ** rng.uniform(0.2, 0.7)
     if chance(rng, 0.55):
-        pitch = max(2.4, log_uniform(rng, 0.022, 0.07) * radius)
-        dots = ramp(cover - dot_screen(rng, shape, pitch), -0.18, 0.18)
-        cover = mix(cover, blurred(dots, rng.uniform(0.1, 0.32) * pitch), rng.uniform(0.25, 1))
+        cover = _halftoned(cover, max(2.4, log_uniform(rng, 0.022, 0.07) * radius), rng)
     if chance(rng, 0.15):
         levels = int(rng.integers(5, 14))
         cover = mix(cover, np.round(cover * levels) / levels, rng.uniform(0.5, 1))
@@ -93,6 +99,11 @@ def _printer(cover: Array, radius: float, rng: Rng) -> Array:
             bands = bands + 1.5 * wave(shape, rng.uniform(0.08, 0.6) * radius, rng.choice([0, np.pi / 2]))
         cover = cover * (1 + log_uniform(rng, 0.01, 0.06) * bands)
     return cover
+
+
+def _halftoned(cover: Array, pitch: float, rng: Rng) -> Array:
+    dots = ramp(cover - dot_screen(rng, cover.shape, pitch), -0.18, 0.18)
+    return mix(cover, blurred(dots, rng.uniform(0.1, 0.32) * pitch), rng.uniform(0.25, 1))
 
 
 def _paper(ink: Array, radius: float, rng: Rng) -> Array:

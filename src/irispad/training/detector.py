@@ -12,6 +12,7 @@ from irispad.core.arrays import Array
 from irispad.core.progress import Progress
 from irispad.image.views import EYE_SIDE, STRIP_LENGTH, VIEW_SHAPE
 from irispad.simulate.fields import Rng, chance, log_uniform
+from irispad.training.detector_samples import UNLIT
 from irispad.training.networks import Detector
 from irispad.training.optimise import Optimiser, exported
 
@@ -21,13 +22,14 @@ BATCH = 32
 def train_detector(
     views: Array, species: Array, steps: int, pretrained: bool, seed: int, progress: Progress
 ) -> tuple[Array, Array]:
-    """The detector's ONNX bytes, and the species of its outputs after the first, which is bona fide."""
+    """The detector's ONNX bytes, and the species of its outputs after the two for living eyes."""
     torch.manual_seed(seed)
-    names, classes = np.unique(species, return_inverse=True)
+    names = ["", UNLIT, *sorted(set(species.tolist()) - {"", UNLIT})]
+    classes = np.array([names.index(name) for name in species])
     optimiser = Optimiser(Detector(len(names), pretrained), steps, rate=1.5e-3, decay=0.05)
     batches = _batches(views, classes, steps, np.random.default_rng([seed, 4]))
     optimiser.run(progress(batches, steps, "Detector"), _loss)
-    return exported(optimiser.network, VIEW_SHAPE), names[1:]
+    return exported(optimiser.network, VIEW_SHAPE), np.array(names[2:])
 
 
 def _batches(views: Array, classes: Array, steps: int, rng: Rng) -> Iterator[tuple[Array, ...]]:
@@ -58,9 +60,9 @@ def _jittered(view: Array, rng: Rng) -> Array:
 
 def _loss(network: nn.Module, views: Tensor, classes: Tensor) -> Tensor:
     logits = network(views)[0].mean((2, 3))
-    attack_log_odds = logits[:, 1:].logsumexp(1) - logits[:, 0]
+    attack_log_odds = logits[:, 2:].logsumexp(1) - logits[:, :2].logsumexp(1)
     # The verdict matters more than the species. Softened targets keep the log-odds from running away.
     verdict = functional.binary_cross_entropy_with_logits(
-        attack_log_odds, 0.002 + 0.996 * (classes > 0).float()
+        attack_log_odds, 0.002 + 0.996 * (classes > 1).float()
     )
     return verdict + 0.5 * functional.cross_entropy(logits, classes, label_smoothing=0.002)

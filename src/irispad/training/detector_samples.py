@@ -17,11 +17,15 @@ from irispad.simulate.camera import any_camera, overexposed, recapture
 from irispad.simulate.fields import Rng, chance, log_uniform
 from irispad.simulate.image_attacks import IMAGE_ATTACKS
 from irispad.simulate.living import another_living_eye, lowered_lid, under_diffuse_light, with_pale_iris
+from irispad.simulate.prints import printed_true_to_tone
 from irispad.simulate.scene import Scene
 from irispad.training.captures import Capture, draw_counts
 
 # Bona fide first. Prints and lenses are the commonest attacks, and the hardest to tell.
-_SHARES = {"": 0.45, "print": 0.28, "textured_lens": 0.17, "display": 0.045, "artificial_eye": 0.055}
+_SHARES = {"": 0.48, "print": 0.255, "textured_lens": 0.165, "display": 0.05, "artificial_eye": 0.05}
+UNLIT = "<unlit>"
+"""In place of a species: a living eye under diffuse light, which one frame cannot tell from a print."""
+_SHARE_UNLIT = 0.11
 _LEAST_SIMULATION_RADIUS = 80.0
 _BRIGHTEST_IRIS, _EXPOSURES_TRIED = 170, 4
 
@@ -29,7 +33,7 @@ _BRIGHTEST_IRIS, _EXPOSURES_TRIED = 170, 4
 def make_samples(
     captures: Sequence[Capture], size: int, seed: int, jobs: int | None, progress: Progress
 ) -> tuple[Array, Array]:
-    """About `size` detector views, and each one's species (empty for bona fide)."""
+    """About `size` detector views, and each one's species, which is empty or `UNLIT` for a living eye."""
     located = [capture for capture in captures if capture.located and _is_a_clear_example(capture)]
     counts = draw_counts(located, size, np.random.default_rng([seed, 2]))
     tasks = [(index, *task) for index, task in enumerate(zip(located, counts, strict=True)) if task[1]]
@@ -57,30 +61,34 @@ def _samples_of(seed: int, task: tuple[int, Capture, int]) -> list[tuple[Array, 
     index, capture, count = task
     rng, scene = np.random.default_rng([seed, 3, index]), capture.scene()
     if capture.entry.label == "attack":
-        return [(_view(scene, "", rng, vary=False), capture.entry.species or "attack") for _ in range(count)]
+        species = capture.entry.species or "attack"
+        return [(_view(*presented(scene, "", rng, vary=False), rng), species) for _ in range(count)]
     names = rng.choice(list(_SHARES), count, p=list(_SHARES.values())).tolist()
-    return [(_view(scene, name, rng, vary=True), name) for name in names]
+    return [
+        (_view(*presented(scene, name, rng, unlit=unlit), rng), name or UNLIT * unlit)
+        for name, unlit in zip(names, (rng.random(count) < _SHARE_UNLIT).tolist(), strict=True)
+    ]
 
 
-def _view(scene: Scene, species: str, rng: Rng, vary: bool) -> Array:
-    pixels, seen = presented(scene, species, rng, vary)
+def _view(pixels: Array, seen: Scene, rng: Rng) -> Array:
     # The segmenter is never exact.
     right, down, growth = rng.normal(0, (0.02, 0.03, 0.03)).tolist()
     iris = seen.iris.shifted(right * seen.iris.r, down * seen.iris.r)
     return detector_view(pixels, iris._replace(r=iris.r * (1 + growth)))
 
 
-def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[Array, Scene]:
+def presented(
+    scene: Scene, species: str, rng: Rng, vary: bool = True, unlit: bool = False
+) -> tuple[Array, Scene]:
     """A capture as `species` (or bona fide, if empty) before a random camera: pixels, and their geometry.
 
     Everything but the attack itself is drawn alike for both classes.
     """
     own_camera = chance(rng, 0.15)
-    pupillometer = vary and not own_camera and chance(rng, 0.09)
     radius = scene.iris.r
     if not own_camera:
         radius = rng.uniform(85, 130) if chance(rng, 0.62) else log_uniform(rng, 38, 85)
-        widest = (1.8, 1.3) if pupillometer and chance(rng, 0.6) else (3.6, 2.8)
+        widest = (1.8, 1.3) if unlit and chance(rng, 0.6) else (3.6, 2.8)
         scene = scene.within(scene.window(*rng.uniform((1.1, 0.8), widest)))
     if chance(rng, 0.5):
         scene = _mirrored(scene)
@@ -89,7 +97,7 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
         scene = another_living_eye(scene, rng)
         if chance(rng, 0.06):
             scene = lowered_lid(scene, rng.uniform(0.1, 0.3))
-    if pupillometer:
+    if unlit:
         # Pale irises go with this light only: under any, they teach that real lenses' strokes are alive.
         scene = under_diffuse_light(with_pale_iris(scene, rng) if chance(rng, 0.6) else scene, rng)
     if chance(rng, 0.2):
@@ -97,7 +105,10 @@ def presented(scene: Scene, species: str, rng: Rng, vary: bool = True) -> tuple[
         stretch = log_uniform(rng, 0.9, 1.12)
         x, y, _ = scene.iris
         scene = scene.warped(np.array([[stretch, 0, x - stretch * x], [0, 1 / stretch, y - y / stretch]]))
-    if species:
+    # Only where the dots outlast the camera, or it would be a living eye under another name.
+    if species == "print" and radius >= _LEAST_SIMULATION_RADIUS and chance(rng, 0.14):
+        scene = printed_true_to_tone(scene, rng)
+    elif species:
         scene = IMAGE_ATTACKS[species](scene, rng)
     if species == "print" and chance(rng, 0.12):
         scene = overexposed(scene, rng)
