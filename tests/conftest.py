@@ -75,7 +75,7 @@ def live_folder(tmp_path_factory, capture):
 
 @pytest.fixture(scope="session")
 def quality_model(live_folder):
-    return irispad.fit(live_folder, method="galbally2012", bpcer=0.05, jobs=1)
+    return irispad.fit(live_folder, method="galbally2012", bpcer=0.05, max_apcer=0.4, jobs=1)
 
 
 @pytest.fixture(scope="session")

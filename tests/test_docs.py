@@ -143,7 +143,7 @@ def test_command(run, words, living_frames, monkeypatch, request):
 
 @pytest.mark.usefixtures("workspace")
 @pytest.mark.parametrize(
-    ("page", "block"), blocks("python"), ids=lambda text: text if text.endswith(".md") else ""
+    ("page", "block"), list(blocks("python")), ids=lambda text: text if text.endswith(".md") else ""
 )
 def test_example(page, block, living_frames, monkeypatch):
     fit, fixation = irispad.fit, generate_fixation(np.random.default_rng(0), 3, 500)

@@ -31,6 +31,7 @@ _PICKS_IN_A_STRETCH = 10
 _FEWEST_PICKS = 3
 _LEAST_SHARE_SEEN = 1 / 3
 _MOVEMENT_SCORE_THAT_NO_PRINT_GETS = 0.05
+_MOST_SHARE_WITH_STRAY_GLINT = 0.1
 
 
 class Pick(NamedTuple):
@@ -42,8 +43,8 @@ class Pick(NamedTuple):
 class Watch:
     """The image model judges the steadiest open frame of every 0.3 s.
 
-    With no glint, one frame of a living eye can look just like a smooth print. So where movement is sure
-    that there is no print, such frames are asked only about the species that can move like an eye.
+    With no glint, one frame of a living eye can look just like a smooth print. So if movement is sure
+    that there is no print, such a clip's frames are asked only about the species that can move like an eye.
     """
 
     def __init__(self, name: str, rate_hz: float, models: Models) -> None:
@@ -58,7 +59,7 @@ class Watch:
         self._pick: Pick | None = None
         self._picked_s = -math.inf
         self._previous: Sighting | None = None
-        self._frames_since_first_seen = 0
+        self._frames_since_first_seen = self._picks_with_glint = 0
         self.trace = Trace(name, rate_hz)
         self.frames = self.frames_seen = 0
         self.first_seen_s: float | None = None
@@ -95,6 +96,7 @@ class Watch:
 
     def _score(self, pick: Pick) -> None:
         model = self._image_model
+        self._picks_with_glint += pick.has_glint
         result = if_moving = judge(pick.image, model, model.paired_threshold)
         if not pick.has_glint and result.verdict == "attack":
             moving = replace(model, weights=model.method.for_moving_eye(model.weights))
@@ -110,7 +112,9 @@ class Watch:
         """The verdict on all frames so far."""
         movement = self._channel(lambda: _scored(*self._cues.movement()))
         no_print = (movement.score or 1) < _MOVEMENT_SCORE_THAT_NO_PRINT_GETS
-        scores = self._scores_if_moving if no_print else self._scores
+        # Under a lamp that gives glints, a stretch without one is itself a sign of a print.
+        unlit = self._picks_with_glint <= _MOST_SHARE_WITH_STRAY_GLINT * self._scores.count
+        scores = self._scores_if_moving if no_print and unlit else self._scores
         image = self._channel(partial(self._image, scores), self._image_model.paired_threshold)
         if image.verdict == "attack":
             image = replace(image, likely_species=self._species.most_common(1)[0][0])

@@ -21,6 +21,7 @@ MASK_SIDE, MASK_RADII = 128, 1.25
 _SMALLEST_RADIUS_IN_MAP = 7.0
 _CLOSE_UP_RADII = 2.1
 _LEAST_VISIBLE_SHARE = 0.2
+_SMALLEST_PUPIL = 0.08
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def find_eye(pixels: Array, network: Network, masker: Callable[[], Network]) -> 
     pupil = _outline(look.maps[2])
     if look.eye_log_odds < 0 or iris is None or pupil is None:
         raise NoResponseError(NO_EYE)
-    if pupil.error(iris._replace(r=pupil.r)) + pupil.r > iris.r:
+    if pupil.error(iris._replace(r=pupil.r)) + pupil.r > iris.r or pupil.r < _SMALLEST_PUPIL * iris.r:
         raise NoResponseError(NO_EYE)
     visible_share = np.count_nonzero(look.maps[0] > 0) / (np.pi * (iris.r**2 - pupil.r**2))
     if visible_share < _LEAST_VISIBLE_SHARE:
