@@ -22,7 +22,8 @@ from irispad.simulate.clips import generate_clip
 from irispad.video.files import clip_in
 from irispad.video.tracking import Tracker, centre
 
-SEEDS, SECONDS = 6, 4
+# Other seeds were used in setting the limits.
+SEEDS, SECONDS = range(100, 106), 4
 FIND = partial(find_eye, segmenter="network")
 
 
@@ -48,7 +49,7 @@ def shown(folder):
         for start in range(0, len(frames) - length + 1, length):
             yield "Live, in parts of 3 s", live(frames[start : start + length])
         for species in CLIP_ATTACKS:
-            for seed in range(SEEDS):
+            for seed in SEEDS:
                 rng = np.random.default_rng([seed, len(frames)])
                 attack = attack_clip(live(frames[: round(SECONDS * clip.rate_hz)]), species, FIND, rng)
                 attack = live([frame.image.pixels for frame in attack])

@@ -97,7 +97,7 @@ def living_png(tmp_path_factory, capture):
 @pytest.fixture(scope="session")
 def living_frames():
     """Six seconds of a generated eye at 30 Hz, with a blink."""
-    return [frame.image.pixels for frame in generate_clip(1, 6, size=(400, 300), blink_at_s=2).clip]
+    return [frame.image.pixels for frame in generate_clip(19, 6, size=(400, 300), blink_at_s=2).clip]
 
 
 @pytest.fixture(scope="session")

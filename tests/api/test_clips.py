@@ -1,5 +1,6 @@
 from functools import partial
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -122,3 +123,15 @@ def test_real_clips_pass_and_a_still_of_each_does_not(shared_data, name):
     frames = [cv2.resize(it.image.pixels, (it.image.height * 4 // 3, it.image.height)) for it in clip]
     assert irispad.check(irispad.Clip.from_frames(frames, clip.rate_hz))
     assert irispad.check(attacked(frames[:90], "still")).channels["movement"].verdict == "attack"
+
+
+def test_compression_does_not_bring_a_still_to_life(still, tmp_path):
+    with av.open(tmp_path / "a.mp4", "w") as container:
+        video = container.add_stream("h264", 30, options={"crf": "30", "preset": "veryfast"})
+        video.codec_context.height, video.codec_context.width = still[0].shape
+        for pixels in [*still, None]:
+            container.mux(
+                video.encode(None if pixels is None else av.VideoFrame.from_ndarray(pixels, "gray"))
+            )
+    channels = irispad.check(tmp_path / "a.mp4").channels
+    assert "attack" in (channels["movement"].verdict, channels["pupil"].verdict)

@@ -14,7 +14,7 @@ from irispad.image.features.frame import Frame
 from irispad.image.geometry import Eye
 from irispad.image.views import EYE_SIDE, STRIP_LENGTH, detector_view
 
-_EVIDENCE_RANGE = 15
+_LEAST_EVIDENCE_RANGE = 15
 
 
 def image_figure(found: ImageMeasurement) -> Figure:
@@ -65,7 +65,7 @@ def _draw_spectrum(panel: Axes, frame: Frame) -> None:
     across = np.radians(motion.main_direction(frame)[0] + 90)
     reach = np.array([-1, 1]) * motion.BAND[1]
     panel.plot(reach * np.cos(across), reach * np.sin(across), color="#56b4e9", lw=1)
-    panel.set(title="Log spectrum, with IQF5's band and strip", xlabel="cycles a pixel")
+    panel.set(title="Log spectrum; IQF5's band and strip", xlabel="cycles a pixel")
 
 
 def _draw_evidence(panel: Axes, found: ImageMeasurement, eye: Eye) -> None:
@@ -73,11 +73,12 @@ def _draw_evidence(panel: Axes, found: ImageMeasurement, eye: Eye) -> None:
     extent = (-0.5, view.shape[1] - 0.5, view.shape[0] - 0.5, -0.5)
     panel.imshow(view, cmap="gray", vmin=0, vmax=255)
     evidence = evidence_map(found.image, eye, builtin_model().weights)
+    reach = max(_LEAST_EVIDENCE_RANGE, float(np.abs(evidence).max()))
     shown = panel.imshow(
         evidence,
         cmap="RdBu_r",
-        vmin=-_EVIDENCE_RANGE,
-        vmax=_EVIDENCE_RANGE,
+        vmin=-reach,
+        vmax=reach,
         alpha=0.45,
         extent=extent,
         interpolation="bicubic",

@@ -16,7 +16,7 @@ from irispad.simulate.image_attacks import IMAGE_ATTACKS
 from irispad.simulate.scene import Scene
 
 _PEOPLE, _NEWCOMERS = 60, 16
-_FRAME = 480, 360
+_FRAME = 560, 420
 
 
 def image_demo(folder: Path, progress: Progress) -> Demonstration:
@@ -28,7 +28,8 @@ def image_demo(folder: Path, progress: Progress) -> Demonstration:
 
     for person in progress(range(_PEOPLE), _PEOPLE, "Generating eyes"):
         captured(generate_eye(person, size=_FRAME), f"captures/live/{person:03}/0.png")
-    model = fit(folder / "captures", bpcer=0.05, progress=progress)
+    # The networks rightly take many drawn eyes for replicas, so this fit may overrule them freely.
+    model = fit(folder / "captures", bpcer=0.05, params={"max_relief": 20}, progress=progress)
     model.save(folder / "demo.irispad")
 
     files = []

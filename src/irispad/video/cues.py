@@ -5,6 +5,8 @@ to do, and not learned.
 """
 
 import math
+from collections import deque
+from statistics import median
 
 from irispad.core.errors import NoResponseError
 from irispad.learning.rolling import WorstQuantile
@@ -18,8 +20,9 @@ _LEAST_SUPPORT = 0.65
 _FEWEST_COMPARISONS = 6
 _COMPARISONS_IN_A_STRETCH = 100
 # Even odds where a fifth of the comparisons exceed these: iris radii, and a share of the pupil's size.
-_LEAST_OWN_MOTION, _MOST_SLIP, _LEAST_PUPIL_CHANGE = 0.005, 0.03, 0.005
+_LEAST_OWN_MOTION, _MOST_SLIP, _LEAST_PUPIL_CHANGE = 0.005, 0.03, 0.01
 _SHARE = 0.2
+_JITTERS_REMEMBERED, _JITTERS_DISCOUNTED = 15, 1.5
 _LOG_ODDS_AN_E_FOLD = 3.5
 _MOST_LOG_ODDS = 8.0
 # A living eye can rest for a moment, so stillness counts in full only after this many comparisons.
@@ -32,6 +35,8 @@ class Cues:
     def __init__(self) -> None:
         self._key: KeyFrame | None = None
         self._compared_s = -math.inf
+        self._growths: deque[float] = deque(maxlen=3)
+        self._jitters: deque[float] = deque(maxlen=_JITTERS_REMEMBERED)
         self._still = WorstQuantile(_SHARE, _COMPARISONS_IN_A_STRETCH)
         self._frozen = WorstQuantile(_SHARE, _COMPARISONS_IN_A_STRETCH)
         self._slipping = WorstQuantile(1 - _SHARE, _COMPARISONS_IN_A_STRETCH)
@@ -43,10 +48,20 @@ class Cues:
         change = self._key and self._key.change_to(frame, eye)
         if change:
             self._still.add(-_log_odds_of_exceeding(change.own_motion, _LEAST_OWN_MOTION))
-            self._frozen.add(-_log_odds_of_exceeding(abs(change.pupil_growth), _LEAST_PUPIL_CHANGE))
+            self._add_growth(change.pupil_growth)
             self._slipping.add(_log_odds_of_exceeding(change.slip, _MOST_SLIP))
         if not (change and self._key and frame.time_s - self._key.time_s < _KEY_FRAME_SECONDS):
             self._key = KeyFrame(frame, eye)
+            self._growths.clear()
+
+    def _add_growth(self, growth: float) -> None:
+        """A muscle changes the pupil smoothly; noise and compression make it jitter, which does not count."""
+        self._growths.append(growth)
+        if len(self._growths) == 3:
+            self._jitters.append(abs(growth - 2 * self._growths[1] + self._growths[0]))
+        if self._jitters:
+            smooth = max(0.0, abs(growth) - _JITTERS_DISCOUNTED * median(self._jitters))
+            self._frozen.add(-_log_odds_of_exceeding(smooth, _LEAST_PUPIL_CHANGE))
 
     def movement(self) -> tuple[float, str]:
         return max(

@@ -119,7 +119,6 @@ class KeyFrame:
         )
         errors = np.sqrt(np.diag(covariance))
         slide = float(np.hypot(*terms[-3:-1]))
-        own_motion = max(_beyond_doubt(slide, errors[-3:-1].max()), _beyond_doubt(abs(terms[-1]), errors[-1]))
 
         # The close-up follows the pupil, so an iris that keeps up with it has no flow at the pupil.
         slip = np.hypot(*self._pupil_design @ terms)
@@ -130,6 +129,11 @@ class KeyFrame:
         if not 0.7 < scale < 1.4:
             return None
         growth = np.log(eye.pupil.r / (self._eye.pupil.r * scale))
+        # An iris stretches the way that its pupil does, and about as far. Compression's errors do neither.
+        stretch = min(
+            _beyond_doubt(terms[-1] * np.sign(growth), errors[-1]), 2 * abs(growth) * eye.pupil.r * self._zoom
+        )
+        own_motion = max(_beyond_doubt(slide, errors[-3:-1].max()), stretch)
         return Change(
             max(0.0, own_motion) / _RADIUS, max(0.0, slip - doubt - explained) / _RADIUS, float(growth)
         )
