@@ -1,15 +1,20 @@
 """Whole processes."""
 
+import compileall
 import subprocess
 import sys
 
 from timing import IRISPAD, as_long, image_manifest, seconds_each, watched
+
+import irispad
 
 
 def rows(arguments):
     def command(*words):
         return lambda: subprocess.run(words, stdout=subprocess.DEVNULL, env=arguments.environment)
 
+    # As pip does on installing, and has done for the peer's libraries.
+    compileall.compile_dir(irispad.__path__[0], quiet=1)
     manifest = image_manifest(arguments.scratch, 100)
     check, helping, imports = seconds_each(
         command(IRISPAD, "check", arguments.scratch / "eyes/0.png"),

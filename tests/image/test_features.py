@@ -169,3 +169,12 @@ def test_the_direction_of_motion_blur_is_found(kernel, degrees):
 def test_without_circles_only_whole_frame_features_are_given(capture):
     values = dict(zip(NAMES, feature_vector(Frame(capture(0), None)), strict=True))
     assert {name for name, value in values.items() if np.isfinite(value)} == WITHOUT_CIRCLES
+
+
+@pytest.mark.parametrize("shape", [(32, 40), (126, 640), (127, 640), (128, 640), (487, 640), (45, 12000)])
+def test_bands_add_up_to_the_whole_frame(shape):
+    frame = Frame(np.random.default_rng(0).integers(0, 256, shape, np.uint8), None)
+    banded = dict(zip(NAMES, feature_vector(frame), strict=True))
+    assert {name: banded[name] for name in WITHOUT_CIRCLES} == pytest.approx(
+        {name: FEATURES[name](frame) for name in WITHOUT_CIRCLES}, rel=1e-12
+    )

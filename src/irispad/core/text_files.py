@@ -1,6 +1,7 @@
 """Text files as UTF-8 with Unix line ends, gzipped or not, whole or in parts."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from irispad.core.limits import MAX_TABLE_BYTES
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _BEST_GZIP_RATIO = 1032
 _PART_BYTES = 1 << 25
+# A file written in text mode on Windows can end its lines in CR CR LF.
+_LONE_RETURN = re.compile(rb"\r(?!\n|\r\n)")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -77,8 +80,4 @@ def _as_text(content: bytes) -> bytes:
     if best.encoding != "utf_8" or best.bom:
         content = str(best).encode()
     del readings, best  # They hold more copies of a file that may be hundreds of megabytes.
-    # Twice, because a file written in text mode on Windows can end its lines in CR CR LF.
-    for ending in (b"\r\n", b"\r\n", b"\r"):
-        if b"\r" in content:
-            content = content.replace(ending, b"\n")
-    return content
+    return _LONE_RETURN.sub(b"\n", content).replace(b"\r", b"") if b"\r" in content else content

@@ -162,7 +162,8 @@ def find_eye(image: IrisImage, weights: Weights) -> Eye:
 
 def network_log_odds(vectors: Floats, weights: Weights) -> Floats:
     """The networks' calibrated log-odds of an attack, at even prior odds."""
-    (living, unlit), attacks = np.split(vectors[:, -len(weights["species"]) - _LIVING :].T, [_LIVING])
+    logits = vectors[:, -len(weights["species"]) - _LIVING :].T
+    (living, unlit), attacks = logits[:_LIVING], logits[_LIVING:]
     if "moving" in weights:
         living, attacks = np.logaddexp(living, unlit), attacks[weights["species"] != "print"]
     scale, shift = weights["calibration"]

@@ -1,5 +1,6 @@
 """Circles, and an eye as a segmenter finds it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 from irispad.core.arrays import Array, Flags
 from irispad.core.errors import NoResponseError
@@ -41,8 +42,9 @@ class Circle(NamedTuple):
 
     def transformed(self, matrix: Array) -> "Circle":
         """The circle after a 2x3 similarity transform."""
-        x, y = matrix @ (self.x, self.y, 1.0)
-        return Circle(float(x), float(y), self.r * float(np.sqrt(abs(np.linalg.det(matrix[:, :2])))))
+        (a, b, right), (c, d, down) = matrix.tolist()
+        x, y = a * self.x + b * self.y + right, c * self.x + d * self.y + down
+        return Circle(x, y, self.r * math.sqrt(abs(a * d - b * c)))
 
     def distances(self, shape: tuple[int, ...]) -> Array:
         """Each pixel's distance from the centre, as `float32`."""
@@ -52,7 +54,7 @@ class Circle(NamedTuple):
 
     def error(self, truth: "Circle") -> float:
         """Centre error plus radius error, in pixels."""
-        return float(np.hypot(self.x - truth.x, self.y - truth.y) + abs(self.r - truth.r))
+        return math.hypot(self.x - truth.x, self.y - truth.y) + abs(self.r - truth.r)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,8 @@ def require_judgeable(image: IrisImage, eye: Eye, smallest_radius: float = SMALL
     iris = eye.iris
     if iris.r < smallest_radius:
         raise NoResponseError(f"iris too small: its radius is under {smallest_radius:.0f} px; move closer")
+    if min(iris.x, iris.y, image.width - iris.x, image.height - iris.y) > iris.r:
+        return
     rings = complex(iris.x, iris.y) + np.outer((0.65 * iris.r, 0.9 * iris.r), _RIM)
     inside = (np.abs(rings.real - image.width / 2) < image.width / 2) & (
         np.abs(rings.imag - image.height / 2) < image.height / 2
@@ -97,7 +101,8 @@ def require_texture(image: IrisImage, eye: Eye) -> None:
     pupil, iris = eye.pupil, eye.iris
     side = max(3, min(int(0.3 * (iris.r - pupil.r)), 13))
     corners = (complex(pupil.x + iris.x - side, pupil.y + iris.y - side) + (pupil.r + iris.r) * _RIM) / 2
-    windows = sliding_window_view(image.pixels, (side, side))
+    shape = image.height - side + 1, image.width - side + 1, side, side
+    windows = as_strided(image.pixels, shape, image.pixels.strides * 2, writeable=False)
     rows = np.minimum(np.maximum(corners.imag.astype(int), 0), windows.shape[0] - 1)
     columns = np.minimum(np.maximum(corners.real.astype(int), 0), windows.shape[1] - 1)
     patches = windows[rows, columns].reshape(len(_RIM), -1).astype(np.float32)

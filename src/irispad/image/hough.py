@@ -163,7 +163,7 @@ def _likely_centres(levels: Array) -> list[tuple[int, int]]:
 def _pupils(levels: Array, x: float, y: float) -> list[tuple[Circle, float]]:
     """The best circle near a centre, and the best well within it: a dark iris can outvote its pupil."""
     votes, radii = _AROUND.votes(levels, x, y, 2.5, 42, half_vote=0.25)
-    scores = votes.mean(axis=1)
+    scores = np.einsum("ijk->ik", votes) / votes.shape[1]
     # The limbus is round and dark inside too. A pupil is the circle with nothing darker within it.
     rings = np.sort(_AROUND.sample(levels, x, y, 0.75 * radii), axis=0)[len(_AROUND.cos) // 2]
     scores -= 0.7 * np.maximum(0, rings - np.minimum.accumulate(rings) - 0.1)
@@ -177,7 +177,7 @@ def _with_iris(levels: Array, pupil: Circle, pupil_score: float) -> _Candidate:
     votes, radii = _SIDEWAYS.votes(
         levels, pupil.x, pupil.y, 1.3 * pupil.r + 1.5, 5.6 * pupil.r + 2, half_vote=0.1
     )
-    right, left = votes.reshape(len(votes), 2, -1, len(radii)).mean(axis=2).transpose(1, 0, 2)
+    right, left = np.einsum("isjk->sik", votes.reshape(len(votes), 2, -1, len(radii))) / len(_SIDE_DEGREES)
     scores = (right + left + np.minimum(right, left)) / 3 - _ECCENTRICITY_COST
     # The collarette is a ring too, and few pupils fill more than 0.6 of their iris.
     scores -= 1.2 * np.maximum(0, pupil.r / radii - 0.55)

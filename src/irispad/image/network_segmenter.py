@@ -103,16 +103,16 @@ def _mask(pixels: Array, masker: Callable[[], Network], iris: Circle) -> Flags:
 
 def _outline(log_odds: Array, alone: bool = False) -> Circle | None:
     """The circle through the zero crossings around the largest blob. The map's own edge adds none."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats((log_odds > 0).view(np.uint8), connectivity=4)
-    if count < 2:
-        return None
-    areas = stats[1:, cv2.CC_STAT_AREA]
-    # A verdict on one eye says nothing of the other, which may be the one that is matched.
-    if alone and count > 2 and np.sort(areas)[-2] > max(6, 0.5 * areas.max()):
-        raise NoResponseError("more than one eye found: give one eye an image")
-    blob = labels == 1 + areas.argmax()
-    rows, left = np.nonzero(blob[:, 1:] != blob[:, :-1])
-    above, columns = np.nonzero(blob[1:] != blob[:-1])
+    blob = log_odds > 0
+    count, labels = cv2.connectedComponents(blob.view(np.uint8), connectivity=4)
+    if count > 2:
+        areas = np.bincount(labels[blob])
+        # A verdict on one eye says nothing of the other, which may be the one that is matched.
+        if alone and np.sort(areas)[-2] > max(6, 0.5 * areas.max()):
+            raise NoResponseError("more than one eye found: give one eye an image")
+        blob = labels == areas.argmax()
+    rows, left = (blob[:, 1:] != blob[:, :-1]).nonzero()
+    above, columns = (blob[1:] != blob[:-1]).nonzero()
     if len(rows) + len(above) < 4 or not len(rows) or not len(above):
         return None
     before, upper = log_odds[rows, left], log_odds[above, columns]

@@ -1,5 +1,6 @@
 """An image with its circles, and the intermediate results that features share."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import cv2
@@ -9,6 +10,8 @@ from irispad.core.arrays import Array, Floats
 from irispad.image.geometry import Circle, Eye, mirrored_crop
 from irispad.image.occlusion_mask import Annulus
 
+_BAND_PIXELS = 640 * 120
+_TALLEST_KERNEL = 8
 _PATCH = 64
 _RING_EDGES = (0, 6, 22, 32)
 _BIN_RADII = np.hypot(*np.meshgrid(np.fft.rfftfreq(_PATCH, 1 / _PATCH), np.fft.fftfreq(_PATCH, 1 / _PATCH)))
@@ -35,6 +38,32 @@ class Frame:
     def __init__(self, pixels: Array, eye: Eye | None) -> None:
         self.pixels = pixels
         self._eye = eye
+        self._own_rows: int | None = None
+        self._rows_elsewhere = 0
+
+    def bands(self) -> Iterator["Frame"]:
+        """Overlapping runs of rows, small enough that their sums stay in the processor's cache.
+
+        A `mean_square_difference` or `mean_absolute_difference` of the frame is the sum of its bands'.
+        """
+        height, width = self.pixels.shape
+        step, overlap = max(_TALLEST_KERNEL, _BAND_PIXELS // width), _TALLEST_KERNEL - 1
+        for top in range(0, max(1, height - overlap), step):
+            band = Frame(self.pixels[top : top + step + overlap], None)
+            band._own_rows = step if top + step + overlap < height else None
+            band._rows_elsewhere = height - len(band.pixels)
+            yield band
+
+    def mean_square_difference(self, first: Array, second: Array) -> float:
+        return self._mean_difference(first, second, cv2.NORM_L2SQR)
+
+    def mean_absolute_difference(self, first: Array, second: Array) -> float:
+        return self._mean_difference(first, second, cv2.NORM_L1)
+
+    def _mean_difference(self, first: Array, second: Array, norm: int) -> float:
+        rows, columns = first.shape
+        total = cv2.norm(first[: self._own_rows], second[: self._own_rows], norm)
+        return total / int((rows + self._rows_elsewhere) * columns)
 
     @property
     def has_eye(self) -> bool:
@@ -102,11 +131,3 @@ def sums_down(values: Array, count: int) -> Array:
     while step < count:
         values, step = values[:-step] + values[step:], 2 * step
     return values
-
-
-def mean_square_difference(first: Array, second: Array) -> float:
-    return cv2.norm(first, second, cv2.NORM_L2SQR) / first.size
-
-
-def mean_absolute_difference(first: Array, second: Array) -> float:
-    return cv2.norm(first, second, cv2.NORM_L1) / first.size

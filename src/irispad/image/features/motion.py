@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from irispad.core.arrays import Array, Floats
-from irispad.image.features.frame import Frame, mean_absolute_difference, mean_square_difference
+from irispad.image.features.frame import Frame
 
 BAND = 0.05, 0.25
 """IQF5's band, in cycles a pixel."""
@@ -26,12 +26,12 @@ def vertical_power(frame: Frame) -> float:
     The paper names a vertical sum-modulus-difference filter (after Wei et al. 2006).
     Its size is reconstructed.
     """
-    return mean_square_difference(frame.sums_of_8_across[1:], frame.sums_of_8_across[:-1])
+    return frame.mean_square_difference(frame.sums_of_8_across[1:], frame.sums_of_8_across[:-1])
 
 
 def vertical_difference(frame: Frame) -> float:
     """IQF18: mean absolute difference of adjacent rows, in grey levels. The filter is our choice."""
-    return mean_absolute_difference(frame.pixels[1:], frame.pixels[:-1])
+    return frame.mean_absolute_difference(frame.pixels[1:], frame.pixels[:-1])
 
 
 def directional_strength(frame: Frame) -> float:
@@ -45,7 +45,8 @@ def directional_strength(frame: Frame) -> float:
 def main_direction(frame: Frame) -> tuple[int, float]:
     """IQF5's direction in degrees, and its share of the power."""
     layout = _strip_layout(*frame.pixels.shape)
-    centred = np.subtract(frame.pixels, cv2.mean(frame.pixels)[0], dtype=np.float32)
+    centred = frame.pixels.astype(np.float32)
+    centred -= cv2.mean(frame.pixels)[0]
     centred *= layout.window
     # OpenCV's real transform is several times faster than its complex one, so both passes are real.
     rows = _first_bins(centred, layout.columns)

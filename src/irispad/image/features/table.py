@@ -36,6 +36,7 @@ FEATURES: dict[str, Feature] = {
 }
 NAMES = tuple(FEATURES)
 WITHOUT_CIRCLES = frozenset({"IQF1", "IQF2", "IQF4", "IQF5", "IQF14", "IQF15", "IQF16", "IQF18"})
+_SUMMED_OVER_BANDS = "IQF1", "IQF2", "IQF4", "IQF15", "IQF16"
 
 
 def feature_vector(
@@ -43,7 +44,12 @@ def feature_vector(
 ) -> Floats:
     """All 22 in order, NaN where not wanted, undefined, or in need of circles that the frame lacks."""
     possible = wanted if frame.has_eye else WITHOUT_CIRCLES.intersection(wanted)
-    return np.array([feature(frame) if name in possible else np.nan for name, feature in features.items()])
+    values = {name: 0.0 for name in _SUMMED_OVER_BANDS if name in possible}
+    for band in frame.bands():
+        for name in values:
+            values[name] += features[name](band)
+    values |= {name: features[name](frame) for name in possible if name not in values}
+    return np.array([values.get(name, np.nan) for name in features])
 
 
 def log_scaled(features: Floats) -> Floats:
