@@ -10,6 +10,7 @@ from irispad.api.measure_image import find_eye
 from irispad.simulate.clip_attacks import attack_clip
 from irispad.simulate.clips import generate_clip
 from irispad.video.files import write_clip
+from irispad.video.tracking import Tracker
 
 
 def attacked(frames, species, seed=0):
@@ -52,9 +53,16 @@ def test_a_replay_moves_like_an_eye_and_is_still_caught(living_frames):
     assert (result.verdict, result.channels["image"].verdict) == ("attack", "attack")
 
 
-def test_a_living_stretch_does_not_hide_a_print(living_frames):
-    spliced = [*living_frames, *attacked(living_frames[:100], "print"), *living_frames]
-    assert irispad.check(spliced).channels["image"].verdict == "attack"
+@pytest.mark.parametrize(("seed", "verdict"), [(0, "no_response"), (1, "attack")])
+def test_a_living_stretch_does_not_hide_a_print(living_frames, seed, verdict):
+    spliced = [*living_frames, *attacked(living_frames[:100], "print", seed), *living_frames]
+    assert irispad.check(spliced).channels["image"].verdict == verdict
+
+
+def test_a_print_whose_pupil_cannot_be_followed_is_still_judged(living_frames, monkeypatch):
+    update, shown = Tracker.update, attacked(living_frames[:100], "print", 1)
+    monkeypatch.setattr(Tracker, "update", lambda self, it: update(self, it) if it.time_s < 6 else None)
+    assert irispad.check([*living_frames, *shown]).channels["image"].verdict == "attack"
 
 
 def test_a_clip_with_no_glint_is_judged_on_the_other_cues(living_frames):

@@ -12,7 +12,7 @@ from irispad.detectors.model_file import FORMAT_VERSION, write_members
 from irispad.detectors.registry import METHODS
 
 
-def with_header(members, **changes):
+def with_header(members, /, **changes):
     return {**members, "model.json": json.dumps(json.loads(members["model.json"]) | changes).encode()}
 
 

@@ -30,6 +30,7 @@ _SECONDS_A_PICK = 0.3
 _PICKS_IN_A_STRETCH = 10
 _FEWEST_PICKS = 3
 _LEAST_SHARE_SEEN = 1 / 3
+_LEAST_SHARE_JUDGED = 1 / 4
 _MOVEMENT_SCORE_THAT_NO_PRINT_GETS = 0.05
 _MOST_SHARE_WITH_STRAY_GLINT = 0.1
 
@@ -54,10 +55,11 @@ class Watch:
         self._tracker, self._cues = Tracker(partial(find_eye, weights=weights)), Cues()
         self._scores = WorstQuantile(0.5, _PICKS_IN_A_STRETCH)
         self._scores_if_moving = WorstQuantile(0.5, _PICKS_IN_A_STRETCH)
+        self._refused = WorstQuantile(_LEAST_SHARE_JUDGED, _PICKS_IN_A_STRETCH)
         self._refusals: Counter[str | None] = Counter()
         self._species: Counter[str | None] = Counter()
         self._pick: Pick | None = None
-        self._picked_s = -math.inf
+        self._picked_s = self._untracked_s = -math.inf
         self._previous: Sighting | None = None
         self._frames_since_first_seen = self._picks_with_glint = 0
         self.trace = Trace(name, rate_hz)
@@ -93,6 +95,15 @@ class Watch:
             self._score(self._pick)
             self.clearest = max(self._pick, self.clearest or self._pick, key=lambda pick: pick.clarity)
             self._pick, self._picked_s = None, frame.time_s
+        elif not eye and frame.time_s - max(self._picked_s, self._untracked_s) >= _SECONDS_A_PICK:
+            self._score_untracked(frame.image)
+            self._untracked_s = frame.time_s
+
+    def _score_untracked(self, image: IrisImage) -> None:
+        """A print's pupil can be too ragged to follow, and a matcher may still take that frame."""
+        result = judge(image, self._image_model, self._image_model.paired_threshold)
+        if result.score is not None:
+            self._note(result, result.score, result.score)
 
     def _score(self, pick: Pick) -> None:
         model = self._image_model
@@ -101,12 +112,16 @@ class Watch:
         if not pick.has_glint and result.verdict == "attack":
             moving = replace(model, weights=model.method.for_moving_eye(model.weights))
             if_moving = judge(pick.image, moving, model.paired_threshold)
+        self._refused.add(result.score is None)
         if result.score is None or if_moving.score is None:
             self._refusals[result.reason] += 1
         else:
-            self._scores.add(result.score)
-            self._scores_if_moving.add(if_moving.score)
-            self._species[result.likely_species] += result.verdict == "attack"
+            self._note(result, result.score, if_moving.score)
+
+    def _note(self, result: Result, score: float, score_if_moving: float) -> None:
+        self._scores.add(score)
+        self._scores_if_moving.add(score_if_moving)
+        self._species[result.likely_species] += result.verdict == "attack"
 
     def result(self) -> Result:
         """The verdict on all frames so far."""
@@ -133,7 +148,7 @@ class Watch:
         return fuse(self._name, "video", {**channels, "gaze": silent}, optional=["gaze"])
 
     def _image(self, scores: WorstQuantile) -> tuple[float, str]:
-        if scores.count < max(_FEWEST_PICKS, _LEAST_SHARE_SEEN * self._refusals.total()):
+        if scores.count < _FEWEST_PICKS or not self._refused.count or self._refused.value:
             reason = self._refusals.most_common(1)[0][0] if self._refusals else None
             raise NoResponseError(reason or "clip too short: the open eye must show for a second")
         return scores.value, "the frames look like an attack"

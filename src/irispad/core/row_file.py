@@ -11,7 +11,7 @@ import os
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -78,12 +78,13 @@ class RowFile:
                     self._write(self._columns)
                 try:
                     yield
+                    self._sync()
                 except BaseException:
                     if not self._mark.exists() and self._is_ours():
-                        self._stream.close()
+                        with suppress(OSError):  # Closing flushes, which a full disk refuses again.
+                            self._stream.close()
                         self.partial.unlink()
                     raise
-                self._sync()
             self._put_in_place()
 
     def add(self, key: str, rows: Iterable[Mapping[str, object]]) -> None:
