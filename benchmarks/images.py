@@ -1,6 +1,6 @@
 """The figures of docs/model-card.md and docs/galbally2012.md.
 
-    python benchmarks/images.py circles|galbally|builtin|fit IMAGES
+    python benchmarks/images.py circles|galbally|builtin|altered|fit IMAGES
     python benchmarks/images.py unseen IMAGES SENSOR[,SENSOR] [NAME=VALUE]...
 
 IMAGES is a folder with `live.csv`, `segmentation.csv` and `attacks.csv`, each with a `sensor` column.
@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 import irispad
@@ -122,6 +123,29 @@ def builtin(images: Path) -> None:
         )
 
 
+def altered(images: Path) -> None:
+    changes = {
+        "As they are": lambda it: it,
+        "Twice the size": lambda it: cv2.resize(it, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC),
+        "Half the size": lambda it: cv2.resize(it, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        "Mirrored": lambda it: it[:, ::-1],
+        "JPEG, quality 75": lambda it: cv2.imdecode(
+            cv2.imencode(".jpg", it, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], 0
+        ),
+        "Half as bright": lambda it: it // 2,
+        "Blurred, sigma 1.5 px": lambda it: cv2.GaussianBlur(it, (0, 0), 1.5),
+    }
+    real = entries(images, "attacks")
+    groups = [e for e in real if e.species], [e for e in real if not e.species], kept_from_builtin(images)
+    for name, change in changes.items():
+        cells = []
+        for group in groups:
+            pictures = (change(irispad.read_image(entry.path).pixels) for entry in group)
+            verdicts = Counter(irispad.check(it).verdict for it in pictures)
+            cells.append(" / ".join(str(verdicts[it]) for it in ("bona_fide", "attack", "no_response")))
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
 def fit(images: Path) -> None:
     real_attacks = [entry for entry in entries(images, "attacks") if entry.label == "attack"]
     for sensor in LARGE_SENSORS:
@@ -142,7 +166,7 @@ def unseen(images: Path, sensors: str, *params: str) -> None:
 
 
 if __name__ == "__main__":
-    commands = {command.__name__: command for command in (circles, galbally, builtin, fit, unseen)}
+    commands = {command.__name__: command for command in (circles, galbally, builtin, altered, fit, unseen)}
     if len(sys.argv) < 3 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])

@@ -16,6 +16,10 @@ def with_header(members, /, **changes):
     return {**members, "model.json": json.dumps(json.loads(members["model.json"]) | changes).encode()}
 
 
+def with_provenance(members, **changes):
+    return with_header(members, provenance=json.loads(members["model.json"])["provenance"] | changes)
+
+
 def with_pickle(members):
     buffer = io.BytesIO()
     np.save(buffer, np.array([{}]), allow_pickle=True)
@@ -31,6 +35,9 @@ def with_pickle(members):
         (lambda members: with_header(members, method="future"), "newer irispad"),
         (lambda members: with_header(members, threshold=2), "threshold"),
         (lambda members: with_header(members, provenance={}), "damaged"),
+        (lambda members: with_provenance(members, expected_bpcer=None), "damaged"),
+        (lambda members: with_provenance(members, bona_fide=[]), "damaged"),
+        (lambda members: with_provenance(members, bpcer={"errors": 0, "total": None}), "damaged"),
         (lambda members: {name: data for name, data in members.items() if name != "means.npy"}, "means"),
         (lambda members: {**members, "means.npy": members["variances.npy"]}, "means"),
         (with_pickle, "not an irispad model"),
@@ -40,6 +47,13 @@ def with_pickle(members):
 def test_a_wrong_model_is_refused(quality_model, tmp_path, change, cause):
     write_members(tmp_path / "m.irispad", change(quality_model.members()))
     with pytest.raises(irispad.IrispadError, match=f"m.irispad: .*{cause}"):
+        irispad.load_model(tmp_path / "m.irispad")
+
+
+def test_an_absurd_parameter_is_refused(gaze_model, tmp_path):
+    members = with_header(gaze_model.members(), params={"threshold_deg_s": 1e308})
+    write_members(tmp_path / "m.irispad", members)
+    with pytest.raises(irispad.IrispadError, match="threshold_deg_s"):
         irispad.load_model(tmp_path / "m.irispad")
 
 

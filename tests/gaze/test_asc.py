@@ -138,3 +138,9 @@ def test_a_long_file_reads_the_same_in_pieces(saved, monkeypatch):
     monkeypatch.setattr("irispad.gaze.asc._ROWS_AT_ONCE", 7)
     monkeypatch.setattr("irispad.gaze.asc._BYTES_AT_ONCE", 50)
     assert np.array_equal(read_gaze(path).position, whole, equal_nan=True)
+
+
+def test_stray_quotation_marks_join_no_samples(saved):
+    content = (COORDS + block()).replace("1002\t  5", '1002\t"5').replace("1008\t  540.0", '1008\t540.0"')
+    with pytest.raises(IrispadError, match=r"line 6: .*not a number"):
+        read_gaze(saved(content))

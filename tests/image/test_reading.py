@@ -128,3 +128,10 @@ def test_files_that_are_refused(tmp_path, content, cause):
 def test_arrays_that_are_refused(array, cause):
     with pytest.raises(IrispadError, match=cause):
         image_from_array(array)
+
+
+def test_a_damaged_array_header_is_named(pixels, tmp_path):
+    np.save(path := tmp_path / "a.npy", pixels)
+    path.write_bytes(path.read_bytes().replace(b" 'shape'", b"b'shape'", 1))
+    with pytest.raises(IrispadError, match=r"a\.npy: is not a NumPy array"):
+        read_image(path)

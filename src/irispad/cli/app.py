@@ -1,6 +1,7 @@
 """The `irispad` command. Each subcommand imports the library only when it runs, to keep start-up short."""
 
 import io
+import os
 import shlex
 import sys
 
@@ -38,6 +39,8 @@ def main(arguments: list[str] | None = None) -> None:
     """Run the command line. It always ends in `SystemExit`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # OpenCV would add lines of its own to the one that names a damaged file.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     try:
         typed = sys.argv[1:] if arguments is None else arguments
         command = shlex.join(["irispad", *typed])

@@ -111,6 +111,8 @@ class Table:
             separator=self.separator,
             skip_lines=self._skipped,
             has_header=False,
+            # A stray mark would join lines, and rows would lose their numbers.
+            quote_char='"' if self.lines is None else None,
             schema={name: pl.Float64 if name in numeric else pl.String for name in names},
             columns=None if len(columns) == len(names) else sorted(columns),
             null_values=list(self.missing) if numeric and self.missing else None,

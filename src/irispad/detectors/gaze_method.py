@@ -1,6 +1,5 @@
 """What the gaze methods share: the tracker's rate, the recording's length, I-VT, and training variants."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
@@ -47,8 +46,10 @@ class GazeMethod(Method[Recording]):
             raise UsageError(f"the parameter ivt must be one of {', '.join(IVT_PRESETS)}, not {self.ivt!r}")
         for name in ("rate_hz", "seconds", "copies", "threshold_deg_s", "floor_deg"):
             value = getattr(self, name)
-            if not 0 <= value < math.inf or (value == 0 and name in ("threshold_deg_s", "floor_deg")):
-                raise UsageError(f"the parameter {name} must be a positive number, not {value}")
+            if not 0 <= value < 1e6 or (value == 0 and name in ("threshold_deg_s", "floor_deg")):
+                raise UsageError(
+                    f"the parameter {name} must be a positive number under a million, not {value}"
+                )
 
     def prepared(self, examples: Sequence[Recording]) -> tuple[Self, Weights]:
         rates, lengths = np.quantile(

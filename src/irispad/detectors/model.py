@@ -61,7 +61,7 @@ def model_from_members(source: object, members: Mapping[str, bytes]) -> Model:
         )
     except UsageError as error:
         raise InputError(source, f"is damaged, or needs a newer irispad: {error}") from error
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
         raise InputError(source, f"is a damaged model: {error} is missing or wrong") from error
     if not 0 <= model.threshold <= model.paired_threshold <= 1:
         raise InputError(source, "is a damaged model: its threshold is not between 0 and 1")

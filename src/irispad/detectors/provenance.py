@@ -4,11 +4,12 @@ import hmac
 import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 from irispad.learning.rates import Rate
 
 Origin: TypeAlias = Literal["real", "simulated"]
+Target: TypeAlias = Literal["bpcer", "apcer", "threshold"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Provenance:
     bona_fide: int
     subjects: int | None
     """None when the dataset did not name its subjects."""
-    target: Literal["bpcer", "apcer", "threshold"]
+    target: Target
     target_rate: float
     expected_bpcer: float
     """The false-reject rate that the data backs for new subjects."""
@@ -75,15 +76,37 @@ class Provenance:
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:
         """The inverse of `dataclasses.asdict`, after a trip through JSON."""
         prints = saved["fingerprints"]
-        nested = {
-            "bpcer": Rate(**saved["bpcer"]),
-            "species": tuple(
-                SpeciesRate(rate["species"], rate["origin"], rate["apcer"] and Rate(**rate["apcer"]))
+        return cls(
+            bona_fide=int(saved["bona_fide"]),
+            subjects=None if saved["subjects"] is None else int(saved["subjects"]),
+            target=_one_of(saved["target"], Target),
+            target_rate=float(saved["target_rate"]),
+            expected_bpcer=float(saved["expected_bpcer"]),
+            bpcer=_rate(saved["bpcer"]),
+            species=tuple(
+                SpeciesRate(
+                    str(rate["species"]),
+                    _one_of(rate["origin"], Origin),
+                    None if rate["apcer"] is None else _rate(rate["apcer"]),
+                )
                 for rate in saved["species"]
             ),
-            "fingerprints": Fingerprints(
-                prints["salt"], frozenset(prints["subjects"]), frozenset(prints["files"])
+            fingerprints=Fingerprints(
+                str(prints["salt"]), frozenset(prints["subjects"]), frozenset(prints["files"])
             ),
-            "notes": tuple(saved["notes"]),
-        }
-        return cls(**{**saved, **nested})
+            seed=int(saved["seed"]),
+            notes=tuple(map(str, saved["notes"])),
+        )
+
+
+def _rate(saved: Mapping[str, Any]) -> Rate:
+    rate = Rate(int(saved["errors"]), int(saved["total"]), float(saved["low"]), float(saved["high"]))
+    if not (0 <= rate.errors <= rate.total and rate.total):
+        raise ValueError("a rate")
+    return rate
+
+
+def _one_of(saved: Any, choices: object) -> Any:
+    if saved not in get_args(choices):
+        raise ValueError(repr(saved))
+    return saved

@@ -113,7 +113,7 @@ def _load_npy(stream: BinaryIO, name: str) -> Array:
             raise InputError(name, f"has more than the limit of {MAX_PIXELS:,} pixels")
         stream.seek(0)
         return np.asarray(np.load(stream, allow_pickle=False))
-    except (ValueError, EOFError, SyntaxError, TokenError) as error:
+    except (ValueError, TypeError, EOFError, SyntaxError, TokenError) as error:
         raise InputError(name, "is not a NumPy array of numbers, or is cut off") from error
 
 
