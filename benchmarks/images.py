@@ -9,7 +9,8 @@ IMAGES is a folder with `live.csv`, `segmentation.csv` and `attacks.csv`, each w
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -19,13 +20,16 @@ import irispad
 from irispad.api.fit import Goal, fit_measured, score_samples
 from irispad.api.retrain import left_out_of_training
 from irispad.api.sampling import Measured, measure_dataset
+from irispad.core.errors import NoResponseError
 from irispad.core.files import file_digest
 from irispad.core.manifest import read_manifest
 from irispad.core.values import Entry
 from irispad.datasets.dataset import Dataset
 from irispad.detectors.galbally2012 import Galbally2012
-from irispad.detectors.network import NetworkMethod
-from irispad.image.geometry import Circle
+from irispad.detectors.network import NetworkMethod, find_eye
+from irispad.image import hough
+from irispad.image.geometry import Circle, Eye
+from irispad.image.reading import IrisImage
 from irispad.learning.splits import subject_folds
 from irispad.learning.thresholds import passes
 
@@ -46,28 +50,28 @@ def kept_from_builtin(images: Path) -> list[Entry]:
     return [entry for entry, out in zip(live, kept_out, strict=True) if out]
 
 
+def segmented(title: str, find: Callable[[IrisImage], Eye], images: Path, shown: Iterable[Entry]) -> None:
+    by_sensor = defaultdict(list)
+    for entry in shown:
+        pupil, iris = (Circle(*(float(entry.columns[f"{c}_{p}"]) for p in "xyr")) for c in ("pupil", "iris"))
+        truth = irispad.read_image(images / entry.columns["mask"]).pixels > 127
+        try:
+            found = find(irispad.read_image(entry.path))
+            right = found.pupil.error(pupil) < 0.1 * iris.r and found.iris.error(iris) < 0.15 * iris.r
+            outcome = right, np.sum(found.mask & truth) / np.sum(found.mask | truth)
+        except NoResponseError:
+            outcome = False, 0
+        by_sensor[entry.columns["sensor"]].append(outcome)
+    for sensor, rows in by_sensor.items():
+        right, overlap = np.array(rows).T
+        print(f"{title} {sensor}: {right.sum():.0f} of {len(right)} right, IoU {overlap.mean():.3f}")
+
+
 def circles(images: Path) -> None:
-    unseen = {entry.subject for entry in kept_from_builtin(images)}
-    for segmenter in ("hough", "network"):
-        by_sensor = defaultdict(list)
-        for entry in entries(images, "segmentation"):
-            if segmenter == "network" and entry.subject not in unseen:
-                continue
-            pupil, iris = (
-                Circle(*(float(entry.columns[f"{c}_{p}"]) for p in "xyr")) for c in ("pupil", "iris")
-            )
-            found = irispad.measure(entry.path, segmenter)
-            right = (
-                found.eye
-                and found.pupil.error(pupil) < 0.1 * iris.r
-                and found.iris.error(iris) < 0.15 * iris.r
-            )
-            truth = irispad.read_image(images / entry.columns["mask"]).pixels > 127
-            overlap = np.sum(found.mask & truth) / np.sum(found.mask | truth)
-            by_sensor[entry.columns["sensor"]].append((bool(right), overlap))
-        for sensor, rows in by_sensor.items():
-            right, overlap = np.array(rows).T
-            print(f"{segmenter} {sensor}: {right.sum():.0f} of {len(right)} right, IoU {overlap.mean():.3f}")
+    known, unseen = entries(images, "segmentation"), {entry.subject for entry in kept_from_builtin(images)}
+    segmented("hough", lambda image: hough.find_eye(image.pixels), images, known)
+    network = partial(find_eye, weights=irispad.builtin_model().weights)
+    segmented("network", network, images, (entry for entry in known if entry.subject in unseen))
 
 
 def tally(title: str, model: irispad.Model, shown: Sequence[Entry]) -> None:
@@ -162,6 +166,12 @@ def unseen(images: Path, sensors: str, *params: str) -> None:
     model.save(f"without-{'-'.join(left_out)}.irispad")
     for sensor in left_out:
         tally(f"unseen {sensor}", model, entries(images, "live", sensor))
+        segmented(
+            "unseen",
+            partial(find_eye, weights=model.weights),
+            images,
+            entries(images, "segmentation", sensor),
+        )
     tally("real attacks and their cameras", model, entries(images, "attacks"))
 
 

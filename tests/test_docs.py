@@ -50,7 +50,7 @@ def write_images(folder, rng):
         for kind, shown in ("REAL", scene), ("FAKE", printed(scene, rng)):
             name = f"ATVS-FIr_DB/{kind}/u{person:04}/u{person:04}_{'lr'[side]}_1.png"
             write_png(folder / name, recapture(shown, rng))
-            rows.append((name, kind, person, "AB"[side]))
+            rows.append((name, kind, person, "AB"[person % 2]))
     shutil.copytree(folder / "ATVS-FIr_DB/REAL", folder / "captures/live")
     for name in "captures.csv", "test.csv", "archive.csv":
         pl.DataFrame(rows, ["path", "label", "subject", "sensor"], orient="row").write_csv(folder / name)
@@ -132,6 +132,7 @@ def test_command(run, words, living_frames, monkeypatch, request):
         for person in range(16):
             write_clip(Path(f"clips/{person}/0.mp4"), generate_clip(person, 2, size=(320, 240)).clip)
     if "--retrain" in words:
+        words = [re.sub(r"IMAGES/.*", "captures.csv", word) for word in words]
         if find_spec("torch"):
             pytest.skip("takes an hour; tests/training runs a short one")
         assert 'pip install ".[train]"' in run(*words).err

@@ -47,9 +47,7 @@ class GazeMethod(Method[Recording]):
         for name in ("rate_hz", "seconds", "copies", "threshold_deg_s", "floor_deg"):
             value = getattr(self, name)
             if not 0 <= value < 1e6 or (value == 0 and name in ("threshold_deg_s", "floor_deg")):
-                raise UsageError(
-                    f"the parameter {name} must be a positive number under a million, not {value}"
-                )
+                raise UsageError(f"the parameter {name} must be above 0 and under a million, not {value}")
 
     def prepared(self, examples: Sequence[Recording]) -> tuple[Self, Weights]:
         rates, lengths = np.quantile(

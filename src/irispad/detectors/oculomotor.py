@@ -70,10 +70,9 @@ class Oculomotor(GazeMethod):
         regressions = []
         for species, simulated in groups:
             rows = live | ((samples.species == species) & (samples.simulated == simulated))
-            regression = LogisticRegression(
-                C=_INVERSE_PENALTY, class_weight="balanced", solver="newton-cholesky"
-            )
-            regressions.append(regression.fit(terms[rows], samples.is_attack[rows]))
+            regression = LogisticRegression(class_weight="balanced", solver="newton-cholesky")
+            # The same as its `C`, which scikit-learn 1.10 replaces with a parameter that 1.9 lacks.
+            regressions.append(regression.fit(terms[rows], samples.is_attack[rows], _INVERSE_PENALTY))
         covariance = (1 - _SHRINKAGE) * np.cov(standard[live].T) + _SHRINKAGE * np.eye(len(scale))
         whitening = np.linalg.cholesky(np.linalg.inv(covariance))
         return weights.adding(
