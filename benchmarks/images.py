@@ -136,6 +136,8 @@ def altered(images: Path) -> None:
         "JPEG, quality 75": lambda it: cv2.imdecode(
             cv2.imencode(".jpg", it, [cv2.IMWRITE_JPEG_QUALITY, 75])[1], 0
         ),
+        "Upside down": lambda it: it[::-1],
+        "Negative": lambda it: 255 - it,
         "Half as bright": lambda it: it // 2,
         "Blurred, sigma 1.5 px": lambda it: cv2.GaussianBlur(it, (0, 0), 1.5),
     }

@@ -23,7 +23,7 @@ from irispad.video.files import clip_in
 from irispad.video.tracking import Tracker, centre
 
 # Other seeds were used in setting the limits.
-SEEDS, SECONDS = range(100, 106), 4
+SEEDS, SECONDS = range(200, 206), 4
 FIND = partial(find_eye, segmenter="network")
 
 
@@ -56,6 +56,19 @@ def shown(folder):
                 yield f"Simulated `{species}`", attack
                 if species == "still":
                     yield "Simulated `still`, H.264 at CRF 30", compressed(attack)
+        for seed in SEEDS:
+            rng = np.random.default_rng([seed, len(frames)])
+            stills = (still_near(live, frames[at:], rng) for at in rng.integers(len(frames) - length, size=2))
+            yield (
+                "Two simulated stills, 1.5 s each",
+                live([frame for still in stills for frame in still[: length // 2]]),
+            )
+
+
+def still_near(live, frames, rng):
+    """A still of the clearest of the first frames."""
+    first = live(frames[: round(1.5 * live(frames).rate_hz) + 1])
+    return [frame.image.pixels for frame in attack_clip(first, "still", FIND, rng)]
 
 
 def verdicts(folder):

@@ -87,7 +87,7 @@ def test_too_little_evidence_never_passes(living_frames):
 def test_a_stream_stops_early_only_as_far_as_its_error_rate_allows(living_frames, still):
     for frames, verdict in (living_frames, "bona_fide"), (still, "attack"):
         (early, early_count), (late, late_count) = (
-            streamed(irispad.Stream(error_rate=it), frames) for it in (0.3, 0)
+            streamed(irispad.Stream(error_rate=it), frames) for it in (0.5, 0)
         )
         assert (early.verdict, late.verdict) == (verdict, verdict)
         assert early_count < late_count == 151
@@ -143,3 +143,10 @@ def test_compression_does_not_bring_a_still_to_life(still, tmp_path):
             )
     channels = irispad.check(tmp_path / "a.mp4").channels
     assert "attack" in (channels["movement"].verdict, channels["pupil"].verdict)
+
+
+@pytest.mark.parametrize("gap", [0, 8])
+def test_two_photographs_in_turn_are_no_movement(living_frames, gap):
+    first, second = (attacked(living_frames[at : at + 45], "still") for at in (0, 120))
+    blank = [np.full_like(first[0], 90)] * gap
+    assert irispad.check([*first, *blank, *second]).channels["pupil"].verdict == "attack"

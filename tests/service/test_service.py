@@ -101,16 +101,17 @@ def test_a_large_upload_is_refused_whether_or_not_it_states_its_size(client):
 
 
 def test_overload_is_refused_and_passes(client, living_png):
-    def comes_to(status):
+    def comes_to(status, tries=200):
         return any(
             upload(client, "a.png", living_png.read_bytes()).status_code == status or time.sleep(0.05)
-            for _ in range(200)
+            for _ in range(tries)
         )
 
     with ExitStack() as stack:
         for _ in range(MOST_REQUESTS + 5):
             stack.enter_context(announced(client, 1000))
-        assert comes_to(503)
+        # A place that is taken by a request that ends is offered again, so more keep coming.
+        assert any(stack.enter_context(announced(client, 1000)) and comes_to(503, 3) for _ in range(60))
         assert client.get("/v1/health").status_code == 200
     assert comes_to(200)
 
@@ -162,3 +163,8 @@ def test_the_page_in_chromium(client, living_png, tmp_path):
         assert "is not a PNG" in page.find_element("id", "reason").text
         assert "<b>notes.png" in page.find_element("id", "details").text
         assert not page.find_element("id", "plot").is_displayed()
+
+
+def test_two_files_in_one_request_get_no_verdict(client, living_png):
+    files = [("file", ("a.png", b"no image")), ("file", ("b.png", living_png.read_bytes()))]
+    assert client.post("/v1/check", files=files).status_code == 422

@@ -14,6 +14,7 @@ from irispad.api.verdicts import fuse, judge
 from irispad.core.batch import Workers, run_batch
 from irispad.core.errors import InputError, UsageError
 from irispad.core.values import Entry, Kind, Result
+from irispad.datasets.folders import named_path
 from irispad.gaze.track import IncompleteRecordingError
 from irispad.video.clip import Clip
 
@@ -47,7 +48,7 @@ def check_all(
     """
     models = Models.of(model)
     found = find_inputs(
-        map(Path, [inputs] if isinstance(inputs, str | PathLike) else inputs), models.folder_kind
+        map(named_path, [inputs] if isinstance(inputs, str | PathLike) else inputs), models.folder_kind
     )
     return chain.from_iterable(check_batch(found.presentations(), len(found), models, jobs))
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from irispad.core.progress import Progress, no_progress
 from irispad.core.values import Entry
 from irispad.core.words import counted, percent
 from irispad.datasets.dataset import Dataset, load_dataset, with_gaze_options
+from irispad.datasets.folders import named_path
 from irispad.detectors.method import Method, Samples, Weights
 from irispad.detectors.model import Model
 from irispad.detectors.provenance import Fingerprints, Provenance, SpeciesRate
@@ -81,7 +81,7 @@ def fit(
     if seed < 0:
         raise UsageError(f"the seed must not be negative, but is {seed}")
     if not isinstance(dataset, Dataset):
-        dataset = load_dataset(Path(dataset), method_class(method).kind if method else None)
+        dataset = load_dataset(named_path(dataset), method_class(method).kind if method else None)
     dataset = with_gaze_options(dataset, gaze or {})
     entries = [entry for entry in dataset.entries if "test" not in (entry.split or "")]
     if not entries:

@@ -12,7 +12,7 @@ import numpy as np
 from irispad.core.arrays import Array
 from irispad.core.errors import InputError, UsageError
 from irispad.core.values import Entry, Kind
-from irispad.datasets.folders import Folder, kind_by_name
+from irispad.datasets.folders import Folder, Wanted, kind_by_name
 from irispad.datasets.records import each_image
 from irispad.gaze.options import options_among
 from irispad.gaze.recording import Recording
@@ -67,7 +67,7 @@ class Inputs:
 
 
 def find_inputs(
-    arguments: Iterable[Path], kind: Kind | None = None, gaze: Mapping[str, object] | None = None
+    arguments: Iterable[Path], kind: Wanted = None, gaze: Mapping[str, object] | None = None
 ) -> Inputs:
     """Expand folders and manifests. `kind` says which files of a folder count."""
     arguments = list(arguments)

@@ -1,5 +1,6 @@
 """Measurements, one at a time or for a batch with masks and plots."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,11 +17,11 @@ from irispad.api.measure_gaze import GazeMeasurement
 from irispad.api.measure_image import ImageMeasurement
 from irispad.core.batch import Workers, run_batch
 from irispad.core.errors import InputError, UsageError
-from irispad.core.files import OutputNames
+from irispad.core.files import OutputNames, write_file
 from irispad.core.values import Entry, Kind
 from irispad.gaze.recording import Recording
 from irispad.gaze.track import IncompleteRecordingError
-from irispad.image.writing import write_png
+from irispad.image.writing import is_signed, png_of, signed
 from irispad.video.clip import Clip
 
 Measurement: TypeAlias = ImageMeasurement | GazeMeasurement | ClipMeasurement
@@ -86,8 +87,18 @@ def measure_batch(
 
 
 def _namer(folder: Path | None, inputs: Inputs) -> Callable[[Entry], Path | None]:
-    names = OutputNames(folder, inputs.paths()) if folder else None
-    return lambda entry: names.claim(stem_of(entry), ".png") if names else None
+    if folder is None:
+        return lambda _: None
+    names = OutputNames(folder, inputs.paths())
+    return lambda entry: names.claim(stem_of(entry), ".png", partial(is_signed, signature=_signature(entry)))
+
+
+def _signature(entry: Entry) -> bytes:
+    """Marks a picture as made from this input, so that a second run replaces it and nothing else."""
+    return (
+        b"irispad "
+        + hashlib.sha256(ascii((entry.path.resolve().parts, entry.part)).encode()).hexdigest().encode()
+    )
 
 
 def _measure_entry(segmenter: str, base: Path, task: Task) -> list[MeasuredRow]:
@@ -104,7 +115,8 @@ def _measure_entry(segmenter: str, base: Path, task: Task) -> list[MeasuredRow]:
             )
         ]
     if task.mask and isinstance(measurements[0], ImageMeasurement):
-        write_png(base / task.mask, measurements[0].mask.astype(np.uint8) * 255)
-    if task.plot:
-        measurements[0].plot(base / task.plot)
+        mask = png_of(measurements[0].mask.astype(np.uint8) * 255)
+        write_file(base / task.mask, signed(mask, _signature(entry)))
+    if task.plot and (picture := measurements[0].png()):
+        write_file(base / task.plot, signed(picture, _signature(entry)))
     return [MeasuredRow({**found.to_dict(), "input": name}, found.summary()) for found in measurements]

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from irispad.core.errors import InputError, UsageError
 from irispad.core.values import Kind
+from irispad.datasets.folders import Wanted
 from irispad.detectors.builtin import builtin_model
 from irispad.detectors.model import Model, load_model
 
@@ -38,9 +39,11 @@ class Models:
         return next((model for model in self.given if model.kind == "gaze"), None)
 
     @property
-    def folder_kind(self) -> Kind | None:
+    def folder_kind(self) -> Wanted:
         """Which files of a folder these models are meant for, if not images and clips alike."""
-        return self.given[0].method.source if len(self.given) == 1 and self.gaze else None
+        if self.gaze and len(self.given) == 1:
+            return self.gaze.method.source
+        return "any" if self.gaze and self.gaze.method.source == "gaze" else None
 
     def digest(self) -> str:
         """Differs whenever a score or verdict could."""
@@ -61,5 +64,5 @@ class Models:
                 "  irispad check RECORDING --model gaze.irispad"
             )
         sources = [model.method.source for model in self.given]
-        if sources and kind not in sources and not (kind == "video" and sources == ["image"]):
+        if sources and kind not in sources and not (kind == "video" and "image" in sources):
             raise InputError(name, f"its kind is {kind}, but the model's is {' and '.join(sources)}")

@@ -51,7 +51,7 @@ def simulate_all(
     manifest = folder / MANIFEST_NAME
     if manifest.exists():
         raise InputError(manifest, "exists already and would be lost; choose another folder for --out")
-    names = OutputNames(folder, [*inputs.paths(), *(folder.iterdir() if folder.is_dir() else ())])
+    names = OutputNames(folder, inputs.paths())
     tasks = ((entry, names.claim(f"{stem_of(entry)}_{species}", _suffix(entry, species))) for entry in inputs)
     outcomes = run_batch(partial(_simulate_entry, species, seed), tasks, len(inputs), jobs)
     # The source's geometry and physical artefact are not the simulated attack's.

@@ -49,7 +49,8 @@ class Watch:
     """
 
     def __init__(self, name: str, rate_hz: float, models: Models) -> None:
-        self._name, self._image_model, self._gaze_model = name, models.image, models.gaze
+        self._name, self._image_model = name, models.image
+        self._gaze_model = models.gaze if models.gaze and models.gaze.method.source == "video" else None
         has_segmenter = self._image_model.method.segmenter == "network"
         weights = (self._image_model if has_segmenter else builtin_model()).weights
         self._tracker, self._cues = Tracker(partial(find_eye, weights=weights)), Cues()

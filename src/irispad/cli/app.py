@@ -51,6 +51,10 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
     except click.Abort:
         sys.exit(_INTERRUPTED)
+    except OSError as error:  # Such as a full disk behind standard output.
+        print_error(inert(error))
+        sys.stdout = None  # Or Python would fail again in flushing it, and exit with 120.
+        sys.exit(2)
     except IrispadError as error:
         print_error(inert(error) if isinstance(error, InputError) else error)
         sys.exit(2)

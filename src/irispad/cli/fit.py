@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @options.dataset
-@click.option("--out", type=options.PATH, required=True, metavar="FILE", help="The model file to write.")
+@click.option("--out", type=options.OUTPUT, required=True, metavar="FILE", help="The model file to write.")
 @options.method
 @click.option(
     "--bpcer",

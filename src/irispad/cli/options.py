@@ -1,13 +1,32 @@
 """Options that several commands share."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
 from irispad.core.errors import UsageError
 
-# The library reports unreadable files itself, one by one, and goes on with the rest.
-PATH = click.Path(path_type=Path, readable=False)
+_NOT_WRITTEN = (".gz", ".tsv", ".json", ".xls", ".xlsx", ".asc", ".edf")
+
+
+class _Path(click.Path):
+    """`output` is for a file that is no capture: `--out *.png` must not overwrite the first of them."""
+
+    def __init__(self, output: bool = False) -> None:
+        # The library reports unreadable files itself, one by one, and goes on with the rest.
+        super().__init__(readable=False)
+        self._output = output
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from irispad.datasets.folders import kind_by_name, named_path
+
+        path = named_path(value)
+        if self._output and (kind_by_name(path) in ("image", "video") or path.suffix.lower() in _NOT_WRITTEN):
+            self.fail(f"{value!r} ends in {path.suffix}, which is not what this writes", param, ctx)
+        return path
+
+
+PATH, OUTPUT = _Path(), _Path(output=True)
 POSITIVE = click.IntRange(min=1)
 
 
@@ -44,7 +63,7 @@ models = click.option(
     help="A model from `irispad fit`; twice for images and for gaze.",
 )
 rows_out = click.option(
-    "--out", type=PATH, metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet."
+    "--out", type=OUTPUT, metavar="FILE", help="Write the rows as CSV, or as Parquet to a .parquet."
 )
 resume = click.option("--resume", is_flag=True, help="Go on with an interrupted --out.")
 scheduler = click.option(
@@ -69,7 +88,7 @@ params = click.option(
     help="A parameter of the method; repeatable.",
 )
 report = click.option(
-    "--report", "report_path", type=PATH, metavar="FILE.html", help="Write a self-contained HTML report."
+    "--report", "report_path", type=OUTPUT, metavar="FILE.html", help="Write a self-contained HTML report."
 )
 images = click.option("--images", is_flag=True, help="Put the eye images of the worst errors in the report.")
 non_response = click.option(

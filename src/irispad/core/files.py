@@ -3,7 +3,7 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -62,10 +62,12 @@ class OutputNames:
         self._taken = {path.name.casefold() for path in map(Path.resolve, inputs) if path.parent == resolved}
         self._copies: dict[str, int] = {}
 
-    def claim(self, stem: str, suffix: str) -> Path:
-        """`stem + suffix`, or `stem-2 + suffix` and so on when that is taken."""
+    def claim(self, stem: str, suffix: str, is_stale: Callable[[Path], bool] = lambda _: False) -> Path:
+        """`stem + suffix`, or `stem-2 + suffix` and so on when an input or a file not `is_stale` has that."""
         wanted = name = stem + suffix
-        while name.casefold() in self._taken:
+        while name.casefold() in self._taken or (
+            (there := self._folder / name).exists() and not is_stale(there)
+        ):
             self._copies[wanted] = self._copies.get(wanted, 1) + 1
             name = f"{stem}-{self._copies[wanted]}{suffix}"
         self._taken.add(name.casefold())

@@ -95,6 +95,15 @@ class Table:
             return rows
         return rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
 
+    def require_whole_last_row(self, names: Collection[str]) -> None:
+        """Raise if the text stops, with no line end, before one of these columns."""
+        last = self.content[self.content.rfind(b"\n") + 1 :].decode()
+        cells = len(_splits(last, self.separator)[0][1])
+        lacking = [name for name in self.names[cells:] if name in names]
+        if lacking and last.strip() and last.count('"') % 2 == 0:
+            line = self.lines_before + self.content.count(b"\n") + 1
+            raise InputError(self.path, f"line {line} is cut off before its {lacking[0]}")
+
     @property
     def _skipped(self) -> int:
         return len(self.preamble) + self.headed

@@ -15,7 +15,7 @@ from irispad.core.limits import MAX_TABLE_BYTES
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _BEST_GZIP_RATIO = 1032
-_PART_BYTES = 1 << 25
+_PART_BYTES, _PART_ROWS = 1 << 25, 1 << 18
 # A file written in text mode on Windows can end its lines in CR CR LF.
 _LONE_RETURN = re.compile(rb"\r(?!\n|\r\n)")
 
@@ -35,7 +35,10 @@ def read_text(path: Path) -> bytes:
 
 
 def read_text_in_parts(path: Path) -> Iterator[bytes]:
-    """`read_text` in at least one part, each ending at a line's end outside quotation marks."""
+    """`read_text` in at least one part, each ending at a line's end outside quotation marks; or Parquet."""
+    if path.suffix.lower() == ".parquet":
+        yield from _parquet_in_parts(path)
+        return
     with _opened(path) as stream:
         held, quotes, size = [], 0, 0
         while piece := stream.read(_PART_BYTES) + stream.readline(_PART_BYTES):
@@ -48,6 +51,20 @@ def read_text_in_parts(path: Path) -> Iterator[bytes]:
                 held = []
         if held or not size:
             yield _as_text(b"".join(held))
+
+
+def _parquet_in_parts(path: Path) -> Iterator[bytes]:
+    """As CSV, so that its rows meet the same checks."""
+    import polars as pl
+
+    try:
+        with naming_file(path), path.open("rb") as stream:
+            rows = pl.scan_parquet(stream)
+            yield rows.head(0).collect().write_csv().encode()
+            for part in rows.collect_batches(chunk_size=_PART_ROWS):
+                yield part.write_csv(include_header=False).encode()
+    except pl.exceptions.PolarsError as error:
+        raise InputError(path, "is not a flat Parquet table, or is damaged") from error
 
 
 @contextmanager

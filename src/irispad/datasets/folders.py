@@ -4,11 +4,14 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal, TypeAlias
 
-from irispad.core.errors import InputError, naming_file
+from irispad.core.errors import InputError, UsageError, naming_file
 from irispad.core.values import Entry, Kind
 from irispad.core.words import known_label, known_species, known_split, plain_word
 from irispad.datasets.records import is_record
+
+Wanted: TypeAlias = Kind | Literal["any"] | None
 
 MANIFEST_NAME = "manifest.csv"
 """What `simulate` writes beside its files, and so no recording."""
@@ -26,18 +29,27 @@ def kind_by_name(path: Path) -> Kind | None:
     return _KINDS.get("." + path.name.lower().removesuffix(".gz").rpartition(".")[2])
 
 
+def named_path(name: str | os.PathLike[str]) -> Path:
+    """An empty name, as from an unset variable, would otherwise mean the current folder."""
+    if name == "":
+        raise UsageError("a file's name is empty")
+    return Path(name)
+
+
 class Folder:
     """Presentations under a folder in order of name, listed anew at each pass so that millions take no room.
 
     Without `kind`, tables count only when there is nothing else: beside images they are notes and lists.
-    For gaze, clips count when there is no recording.
+    For gaze, clips count when there is no recording. With `any`, everything counts.
     """
 
-    def __init__(self, path: Path, kind: Kind | None = None) -> None:
+    def __init__(self, path: Path, kind: Wanted = None) -> None:
         self._path = path
         counts = Counter(kind for _, kind in self._found())
         choices: list[set[Kind]] = [{"image", "video"}, {"gaze"}]
-        if kind:
+        if kind == "any":
+            choices, kind = [set(_SUFFIXES)], None
+        elif kind:
             choices = [{"gaze"}, {"video"}] if kind == "gaze" else [{kind}]
         self.kinds = next(filter(None, (choice & counts.keys() for choice in choices)), set())
         self._count = sum(counts[kind] for kind in self.kinds)

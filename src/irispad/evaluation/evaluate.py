@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from irispad.api.fit import Goal
@@ -14,6 +13,7 @@ from irispad.core.progress import Progress, no_progress
 from irispad.core.tables import NoHeaderError
 from irispad.core.words import counted, percent
 from irispad.datasets.dataset import Dataset, load_dataset, with_gaze_options
+from irispad.datasets.folders import named_path
 from irispad.detectors.builtin import builtin_model
 from irispad.detectors.model import Model, load_model
 from irispad.detectors.registry import method_class
@@ -81,7 +81,7 @@ class Evaluator:
         """Read a source: a table with a score column holds scores, and anything else is a dataset."""
         if isinstance(source, Scores | Dataset):
             return source
-        path = Path(source)
+        path = named_path(source)
         if not path.is_dir():
             try:
                 if not self.protocol:
@@ -171,6 +171,11 @@ class Evaluator:
 
     def _evaluated(self, scores: Scores, development: Scores | None) -> Evaluation:
         if self.threshold is not None:
+            if (
+                not (self.format or 0 <= self.threshold <= 1 or scores.negated)
+                and scores.rows["score"].is_between(0, 1).all()
+            ):
+                raise UsageError(f"the scores run from 0 to 1, so the threshold cannot be {self.threshold:g}")
             return self._at(scores, scores.own_threshold(self.threshold), "given")
         if development is not None:
             if development.negated != scores.negated:

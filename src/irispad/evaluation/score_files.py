@@ -94,6 +94,7 @@ class _Reader:
         form = self.form
         columns = self._columns(table)
         numeric = {form.score, "threshold", "elapsed_ms"} - {self.by}
+        table.require_whole_last_row({form.score, "verdict"})
         rows = table.read(list(columns.values()), numeric)
         if "split" in columns:
             names = {cell: _split_name(cell) for cell in rows["split"].unique().drop_nulls()}

@@ -18,6 +18,9 @@ NO_EYE = "no eye found, or it is closed"
 NO_TEXTURE = "the iris shows no texture"
 SMALLEST_IRIS_RADIUS = 20.0
 LEAST_IRIS_IN_FRAME = 0.7
+_BLANK_RADII, _BLANK_STEP = 0.7, 16
+_FILL_LEVELS = 0, 128
+_LIGHTER_LEVELS = 5
 _RIM = np.exp(2j * np.pi * np.arange(60) / 60)
 
 
@@ -82,10 +85,15 @@ def require_known_imagery(image: IrisImage, colour_allowed: bool) -> None:
 
 
 def require_judgeable(image: IrisImage, eye: Eye, smallest_radius: float = SMALLEST_IRIS_RADIUS) -> None:
-    """Raise `NoResponseError` for an iris too small or too far out of the frame to judge."""
+    """Raise `NoResponseError` for an iris too small, partly blank, or too far out of the frame to judge."""
     iris = eye.iris
     if iris.r < smallest_radius:
         raise NoResponseError(f"iris too small: its radius is under {smallest_radius:.0f} px; move closer")
+    for row, way in (int(iris.y - _BLANK_RADII * iris.r), -1), (int(iris.y + _BLANK_RADII * iris.r), 1):
+        # Decoders fill what a cut-off file lacks with black or grey, in silence if its ending is intact.
+        lines = image.pixels[row :: way * _BLANK_STEP].tobytes() if 0 <= row < image.height else b""
+        if len(lines) > image.width and lines[0] in _FILL_LEVELS and not lines.strip(lines[:1]):
+            raise NoResponseError("part of the iris is blank: the image is cut off or padded")
     if min(iris.x, iris.y, image.width - iris.x, image.height - iris.y) > iris.r:
         return
     rings = complex(iris.x, iris.y) + np.outer((0.65 * iris.r, 0.9 * iris.r), _RIM)
@@ -97,7 +105,7 @@ def require_judgeable(image: IrisImage, eye: Eye, smallest_radius: float = SMALL
 
 
 def require_texture(image: IrisImage, eye: Eye) -> None:
-    """Raise `NoResponseError` for a ring whose shades differ no more than noise explains: a drawing."""
+    """Raise `NoResponseError` for a drawing, whose ring varies no more than its noise, or a negative."""
     pupil, iris = eye.pupil, eye.iris
     side = max(3, min(int(0.3 * (iris.r - pupil.r)), 13))
     corners = (complex(pupil.x + iris.x - side, pupil.y + iris.y - side) + (pupil.r + iris.r) * _RIM) / 2
@@ -112,6 +120,13 @@ def require_texture(image: IrisImage, eye: Eye) -> None:
     # Noise alone spreads the middle 80 % of the shades by 2.6 deviations over the patch's side.
     if shades[-len(_RIM) // 10] - shades[len(_RIM) // 10] < 0.5 + 4.5 * abs(grain) ** 0.5 / side:
         raise NoResponseError(NO_TEXTURE)
+    reach = max(0.7 * pupil.r, 0.2 * iris.r)
+    down, across = (
+        slice(max(0, round(at - reach)), round(at + reach), 1 + int(reach / 4)) for at in pupil[1::-1]
+    )
+    inside = sorted(image.pixels[down, across].tobytes())
+    if inside and inside[len(inside) // 2] > shades[len(_RIM) // 2] + _LIGHTER_LEVELS:
+        raise NoResponseError("the pupil is lighter than the iris")
 
 
 def mirrored_crop(pixels: Array, left: int, top: int, width: int, height: int) -> Array:

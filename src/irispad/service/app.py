@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Annotated, Any
 
-from fastapi import FastAPI, File, HTTPException, UploadFile
+from fastapi import FastAPI, File, HTTPException, Request, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from pydantic import BaseModel
@@ -79,8 +79,10 @@ def create_app(
         response_model=Checked,
         responses={**_REFUSALS, 422: {"model": Checked, "description": "The file cannot be read"}},
     )
-    async def check(file: UploadedFile) -> JSONResponse:
+    async def check(file: UploadedFile, request: Request) -> JSONResponse:
         """Judge one presentation."""
+        if len((await request.form()).getlist("file")) > 1:
+            raise HTTPException(422, "send one file a request")
         upload = Upload(file.filename or "upload", await file.read())
         threads = quick if upload.kind == "image" else slow
         result = await asyncio.wrap_future(threads.submit(upload.verdict, models, gaze or {}))

@@ -50,6 +50,8 @@ class Change:
     """How far the pupil moved without the iris, less what a living eye's optics explain."""
     pupil_growth: float
     """The log of the pupil's size against the sheet's, over the same in the first frame."""
+    misfit: float
+    """The median of the patches' moves that neither sheet nor eye explains."""
 
 
 class KeyFrame:
@@ -114,7 +116,7 @@ class KeyFrame:
         usable = followed.ravel().astype(bool) & self._inside(arrived, frame.image.pixels)
         if np.count_nonzero(usable & self._on_iris) < _FEWEST_ON_IRIS:
             return None
-        terms, covariance = _robust_fit(
+        terms, covariance, misfit = _robust_fit(
             self._design[usable], flow[usable], self._whitening[usable], self._on_iris[usable]
         )
         errors = np.sqrt(np.diag(covariance))
@@ -135,7 +137,10 @@ class KeyFrame:
         )
         own_motion = max(_beyond_doubt(slide, errors[-3:-1].max()), stretch)
         return Change(
-            max(0.0, own_motion) / _RADIUS, max(0.0, slip - doubt - explained) / _RADIUS, float(growth)
+            max(0.0, own_motion) / _RADIUS,
+            max(0.0, slip - doubt - explained) / _RADIUS,
+            float(growth),
+            misfit / _RADIUS,
         )
 
 
@@ -168,8 +173,8 @@ def _whitening(picture: Array, points: Array) -> Array:
     )
 
 
-def _robust_fit(design: Array, flow: Array, whitening: Array, on_iris: Array) -> tuple[Array, Array]:
-    """The terms and their covariance. Lashes, lids and reflections go their own ways and lose weight."""
+def _robust_fit(design: Array, flow: Array, whitening: Array, on_iris: Array) -> tuple[Array, Array, float]:
+    """The terms, their covariance and the median miss. Lashes, lids and reflections lose weight."""
     start = np.zeros(design.shape[2])
     iris = np.median(flow[on_iris], axis=0)
     around = iris if on_iris.all() else np.median(flow[~on_iris], axis=0)
@@ -183,4 +188,4 @@ def _robust_fit(design: Array, flow: Array, whitening: Array, on_iris: Array) ->
         weighted = flat.T * np.repeat(1 / (1 + (misses / (2.5 * noise)) ** 2) ** 2, 2)
         inverse = np.linalg.inv(weighted @ flat + stiffness)
         terms = inverse @ (weighted @ targets.ravel())
-    return terms, noise**2 * inverse
+    return terms, noise**2 * inverse, noise
