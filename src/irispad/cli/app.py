@@ -1,5 +1,7 @@
 """The `irispad` command. Each subcommand imports the library only when it runs, to keep start-up short."""
 
+import atexit
+import gc
 import io
 import os
 import shlex
@@ -37,6 +39,8 @@ def app() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line. It always ends in `SystemExit`."""
+    # Looking for garbage among all the imported modules at exit is a twentieth of a short run.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # OpenCV would add lines of its own to the one that names a damaged file.

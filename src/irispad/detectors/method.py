@@ -112,14 +112,16 @@ class Method(ABC, Generic[Presentation]):
         presentation: Presentation,
         weights: Weights,
         real_species: frozenset[str],
-        rng: np.random.Generator,
+        rng: "np.random.Generator",
     ) -> Iterator[tuple[str, Presentation]]:
         """Training samples simulated from one bona fide presentation, each with its species or `BONA_FIDE`.
 
         `real_species` are those of the attacks that the dataset holds already.
         """
 
-    def attack_variants(self, presentation: Presentation, rng: np.random.Generator) -> Iterator[Presentation]:
+    def attack_variants(
+        self, presentation: Presentation, rng: "np.random.Generator"
+    ) -> Iterator[Presentation]:
         """Training samples made from one attack, so that what `variants` adds does not mark one class."""
         return iter(())
 

@@ -84,7 +84,7 @@ class NetworkMethod(Method[IrisImage]):
         presentation: IrisImage,
         weights: Weights,
         real_species: frozenset[str],
-        rng: np.random.Generator,
+        rng: "np.random.Generator",
     ) -> Iterator[tuple[str, IrisImage]]:
         from irispad.simulate.image_attacks import IMAGE_ATTACKS, at_working_size, recaptured
 
