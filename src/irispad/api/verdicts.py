@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Collection, Mapping
+from functools import partial
 
+from irispad.core.arrays import Floats
 from irispad.core.errors import NoResponseError
 from irispad.core.values import Kind, Result
 from irispad.detectors.model import Model
@@ -14,21 +16,26 @@ from irispad.learning.thresholds import passes
 
 def judge(presentation: IrisImage | Recording, model: Model, threshold: float) -> Result:
     """`threshold` is one of the model's two."""
-    method, weights, name = model.method, model.weights, presentation.name
-    eye = presentation.eye
+    return judge_with_vector(presentation, model, threshold)[0]
+
+
+def judge_with_vector(
+    presentation: IrisImage | Recording, model: Model, threshold: float
+) -> tuple[Result, Floats | None]:
+    """The verdict, and the measurements behind its score if it has one."""
+    method, weights = model.method, model.weights
+    result = partial(Result, presentation.name, model.kind, eye=presentation.eye)
     try:
         vector = method.measure(presentation, weights)
         scores = method.score(vector[None], weights)
         if not math.isfinite(scores[0]):
             raise NoResponseError("the measurements are outside what this model can judge")
     except NoResponseError as refusal:
-        return Result(name, model.kind, "no_response", None, threshold, str(refusal), eye=eye)
+        return result("no_response", None, threshold, str(refusal)), None
     if passes(scores, threshold)[0]:
-        return Result(name, model.kind, "bona_fide", float(scores[0]), threshold, eye=eye)
+        return result("bona_fide", float(scores[0]), threshold), vector
     advice, species = method.advice(vector, weights), method.likely_species(vector, weights)
-    return Result(
-        name, model.kind, "attack", float(scores[0]), threshold, advice, likely_species=species, eye=eye
-    )
+    return result("attack", float(scores[0]), threshold, advice, likely_species=species), vector
 
 
 def fuse(name: str, kind: Kind, channels: Mapping[str, Result], optional: Collection[str] = ()) -> Result:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from irispad.api.models import Models
-from irispad.api.verdicts import fuse, judge
+from irispad.api.verdicts import fuse, judge, judge_with_vector
 from irispad.core.errors import NoResponseError
 from irispad.core.values import Result
 from irispad.detectors.builtin import builtin_model
@@ -109,15 +109,15 @@ class Watch:
     def _score(self, pick: Pick) -> None:
         model = self._image_model
         self._picks_with_glint += pick.has_glint
-        result = if_moving = judge(pick.image, model, model.paired_threshold)
-        if not pick.has_glint and result.verdict == "attack":
-            moving = replace(model, weights=model.method.for_moving_eye(model.weights))
-            if_moving = judge(pick.image, moving, model.paired_threshold)
+        result, vector = judge_with_vector(pick.image, model, model.paired_threshold)
         self._refused.add(result.score is None)
-        if result.score is None or if_moving.score is None:
+        if result.score is None or vector is None:
             self._refusals[result.reason] += 1
-        else:
-            self._note(result, result.score, if_moving.score)
+            return
+        if_moving = result.score
+        if not pick.has_glint and result.verdict == "attack":
+            if_moving = float(model.method.score(vector[None], model.method.for_moving_eye(model.weights))[0])
+        self._note(result, result.score, if_moving)
 
     def _note(self, result: Result, score: float, score_if_moving: float) -> None:
         self._scores.add(score)
