@@ -1,13 +1,11 @@
 """Measurements, one at a time or for a batch with masks and plots."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
-
-import numpy as np
 
 from irispad.api import measure_clip, measure_gaze, measure_image
 from irispad.api.check import unreadable_result
@@ -21,7 +19,7 @@ from irispad.core.files import OutputNames, write_file
 from irispad.core.values import Entry, Kind
 from irispad.gaze.recording import Recording
 from irispad.gaze.track import IncompleteRecordingError
-from irispad.image.writing import is_signed, png_of, signed
+from irispad.image.writing import has_comment, write_mask
 from irispad.video.clip import Clip
 
 Measurement: TypeAlias = ImageMeasurement | GazeMeasurement | ClipMeasurement
@@ -54,6 +52,8 @@ class Task(NamedTuple):
     entry: Entry
     mask: Path | None
     plot: Path | None
+    signature: str
+    """Marks a picture as made from this input, so that a second run replaces it and nothing else."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,11 @@ def measuring_tasks(inputs: Inputs, masks: Path | None, plots: Path | None) -> I
     """Masks and plots are named after their inputs."""
     if masks and plots and masks.resolve() == plots.resolve():
         raise UsageError("--masks and --plot need different folders, since both name files after the inputs")
-    inputs = inputs.listed() if masks or plots else inputs
-    mask_for, plot_for = _namer(masks, inputs), _namer(plots, inputs)
-    return (Task(entry, mask_for(entry), plot_for(entry)) for entry in inputs)
+    if not (masks or plots):
+        return (Task(entry, None, None, "") for entry in inputs)
+    inputs = inputs.listed()
+    folders = [OutputNames(folder, inputs.paths()) if folder else None for folder in (masks, plots)]
+    return (_with_pictures(entry, folders) for entry in inputs)
 
 
 def measure_batch(
@@ -86,19 +88,12 @@ def measure_batch(
     )
 
 
-def _namer(folder: Path | None, inputs: Inputs) -> Callable[[Entry], Path | None]:
-    if folder is None:
-        return lambda _: None
-    names = OutputNames(folder, inputs.paths())
-    return lambda entry: names.claim(stem_of(entry), ".png", partial(is_signed, signature=_signature(entry)))
-
-
-def _signature(entry: Entry) -> bytes:
-    """Marks a picture as made from this input, so that a second run replaces it and nothing else."""
-    return (
-        b"irispad "
-        + hashlib.sha256(ascii((entry.path.resolve().parts, entry.part)).encode()).hexdigest().encode()
-    )
+def _with_pictures(entry: Entry, folders: Sequence[OutputNames | None]) -> Task:
+    source = ascii((entry.path.resolve().parts, entry.part)).encode()
+    signature = f"irispad {hashlib.sha256(source).hexdigest()}"
+    is_stale = partial(has_comment, comment=signature)
+    mask, plot = (names.claim(stem_of(entry), ".png", is_stale) if names else None for names in folders)
+    return Task(entry, mask, plot, signature)
 
 
 def _measure_entry(segmenter: str, base: Path, task: Task) -> list[MeasuredRow]:
@@ -115,8 +110,7 @@ def _measure_entry(segmenter: str, base: Path, task: Task) -> list[MeasuredRow]:
             )
         ]
     if task.mask and isinstance(measurements[0], ImageMeasurement):
-        mask = png_of(measurements[0].mask.astype(np.uint8) * 255)
-        write_file(base / task.mask, signed(mask, _signature(entry)))
-    if task.plot and (picture := measurements[0].png()):
-        write_file(base / task.plot, signed(picture, _signature(entry)))
+        write_mask(base / task.mask, measurements[0].mask, task.signature)
+    if task.plot and (picture := measurements[0].png(task.signature)):
+        write_file(base / task.plot, picture)
     return [MeasuredRow({**found.to_dict(), "input": name}, found.summary()) for found in measurements]

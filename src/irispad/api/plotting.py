@@ -24,14 +24,14 @@ class Plotted(ABC):
     def figure(self) -> "Figure | None":
         """None if there is nothing to draw."""
 
-    def png(self) -> bytes | None:
+    def png(self, comment: str | None = None) -> bytes | None:
         if not (figure := self.figure()):
             return None
         title, buffer = f"{Path(self.to_dict()['input']).name}: {self.summary()}", io.BytesIO()
         figure.suptitle(title if title.isprintable() else ascii(title), parse_math=False)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(buffer, format="png", dpi=100)
+            figure.savefig(buffer, format="png", dpi=100, metadata={"Comment": comment})
         return buffer.getvalue()
 
     def plot(self, path: str | PathLike[str]) -> None:
