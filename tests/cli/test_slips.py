@@ -22,7 +22,7 @@ def test_an_empty_name_is_not_the_current_folder(run, living_png, tmp_path, monk
         irispad.check_all("")
 
 
-@pytest.mark.parametrize("command", ["check", "measure", "fit"])
+@pytest.mark.parametrize("command", ["check", "measure", "fit", "evaluate"])
 def test_out_does_not_take_the_first_of_a_list_of_captures(run, living_png, tmp_path, command):
     first = shutil.copy(living_png, tmp_path / "first.png")
     refused = run(command, "--out", first, living_png)

@@ -62,7 +62,7 @@ def _column(name: str, role: str) -> Callable[[Callable[..., None]], Callable[..
 @click.option("--intervals/--no-intervals", default=True, help="Compute the 95 % intervals, as by default.")
 @options.report
 @options.images
-@click.option("--out", type=options.PATH, metavar="FILE.csv", help="Write the rates to a CSV file.")
+@click.option("--out", type=options.OUTPUT, metavar="FILE.csv", help="Write the rates to a CSV file.")
 @options.seed
 @options.jobs
 @options.as_json
